@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(tablesalt VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+option(BUILD_TESTING "Build the tests and the benchmark" ON)
+
+include(cmake/libraries.cmake)
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+# Makes the library `tablesalt::NAME` of every source in the folder NAME.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(tablesalt_${name} STATIC ${sources})
+  add_library(tablesalt::${name} ALIAS tablesalt_${name})
+  target_link_libraries(tablesalt_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(base fmt::fmt spdlog::spdlog FastFloat::fast_float Boost::headers ${CCTZ} Threads::Threads)
+add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD)
+add_layer(ingest tablesalt::store simdjson::simdjson)
+add_layer(query tablesalt::store)
+add_layer(http tablesalt::base Boost::url ZLIB::ZLIB)
+add_layer(server tablesalt::ingest tablesalt::query tablesalt::http PkgConfig::PROMETHEUS)
+add_layer(config tablesalt::server CLI11::CLI11 tomlplusplus::tomlplusplus)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(tablesalt ${commands})
+target_link_libraries(tablesalt PRIVATE tablesalt::config)
+target_compile_definitions(tablesalt PRIVATE TABLESALT_VERSION="${PROJECT_VERSION}")
+install(TARGETS tablesalt)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tablesalt::http {
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+struct Reply {
+  int status = 0;
+  Headers headers;
+  std::string body;
+
+  // The value of a header, named in any letter case, or "" if there is none.
+  std::string_view header(std::string_view name) const;
+};
+
+// A blocking HTTP/1.1 client on one keep-alive connection, which it opens when it needs one.
+// For one thread at a time.
+class Client {
+ public:
+  Client(std::string host, uint16_t port,
+         std::chrono::milliseconds timeout = std::chrono::minutes(5));
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
+
+  // Throws std::runtime_error if the connection fails, the timeout passes or the reply is cut off.
+  // `target` is sent as it is, without escaping.
+  Reply request(std::string_view method, std::string_view target, std::string_view body = {},
+                const Headers& headers = {});
+
+  Reply get(std::string_view target) { return request("GET", target); }
+  Reply post(std::string_view target, std::string_view body = {}, const Headers& headers = {}) {
+    return request("POST", target, body, headers);
+  }
+
+ private:
+  struct Connection;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace tablesalt::http
