@@ -1,0 +1,66 @@
+#include "bench/load/probe.h"
+
+#include <utility>
+
+#include "bench/answer/expected.h"
+#include "bench/require.h"
+
+namespace tablesalt::bench {
+namespace {
+
+constexpr double kRepeatSeconds = 0.3;
+
+// Opens the connection with a request that touches no data. Its reply does not matter.
+http::Client connected_client(const Server& server) {
+  http::Client client = server.client();
+  client.get("/favicon.ico");
+  return client;
+}
+
+}  // namespace
+
+Probe::Probe(Query query, const History& history)
+    : query_(std::move(query)), expected_(expected_answer(query_, history)) {}
+
+double Probe::ask(const Server& server) {
+  http::Client client = connected_client(server);
+  return ask(server, client);
+}
+
+Samples Probe::repeat(const Server& server) {
+  http::Client client = connected_client(server);
+  Samples reply_ms;
+  for (Stopwatch watch; reply_ms.empty() || watch.seconds() < kRepeatSeconds;) {
+    reply_ms.add(ask(server, client));
+  }
+  return reply_ms;
+}
+
+double Probe::ask(const Server& server, http::Client& client) {
+  std::string target = server.query_target(query_);
+  Stopwatch watch;
+  http::Reply reply = client.get(target);
+  double ms = watch.ms();
+  try {
+    require(reply.status == 200, "status {}", reply.status);
+    if (checked_body_.empty() || reply.body != checked_body_) {
+      server.check_answer(query_, reply.body, expected_);
+      checked_body_ = std::move(reply.body);
+    }
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("{} answered {} wrongly: {}\n{:.500}", server.name(),
+                                         target, error.what(), reply.body));
+  }
+  return ms;
+}
+
+std::vector<Probe> make_probes(const std::vector<Query>& queries, const History& history) {
+  std::vector<Probe> probes;
+  probes.reserve(queries.size());
+  for (const Query& query : queries) {
+    probes.emplace_back(query, history);
+  }
+  return probes;
+}
+
+}  // namespace tablesalt::bench

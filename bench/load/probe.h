@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/answer/answer.h"
+#include "bench/answer/query.h"
+#include "bench/report/samples.h"
+#include "bench/server/server.h"
+
+namespace tablesalt::bench {
+
+// A query with its right answer. It is timed to the last byte of the reply, on a connection that is
+// already open, and every reply is then checked.
+class Probe {
+ public:
+  Probe(Query query, const History& history);
+
+  const std::string& name() const { return query_.name; }
+  size_t values() const { return expected_.size(); }
+
+  // Both return milliseconds. `repeat` goes on for a fraction of a second, and asks at least once.
+  double ask(const Server& server);
+  Samples repeat(const Server& server);
+
+ private:
+  double ask(const Server& server, http::Client& client);
+
+  Query query_;
+  Answer expected_;
+  std::string checked_body_;  // A reply with the same bytes needs no parsing.
+};
+
+std::vector<Probe> make_probes(const std::vector<Query>& queries, const History& history);
+
+}  // namespace tablesalt::bench

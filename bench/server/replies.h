@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "bench/answer/answer.h"
+#include "bench/answer/query.h"
+
+// Reads the JSON that the two servers reply with. Every function throws on any other shape.
+namespace tablesalt::bench {
+
+struct Tablet {
+  size_t events_written;
+  size_t runs;
+};
+
+Answer read_tablesalt_answer(const Query& query, std::string_view body);
+size_t read_tablesalt_accepted(std::string_view body);
+std::vector<Tablet> read_tablesalt_tablets(std::string_view body);
+
+// The sum of the counts in an aggregate.
+size_t read_tablesalt_count(std::string_view body);
+
+Answer read_peer_answer(const Query& query, std::string_view body);
+
+// The value of an instant query that gives one series.
+size_t read_peer_count(std::string_view body);
+
+}  // namespace tablesalt::bench

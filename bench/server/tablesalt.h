@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "bench/options.h"
+#include "bench/server/server.h"
+#include "tests/support/server_process.h"
+
+namespace tablesalt::bench {
+
+// tablesalt with its default settings.
+class Tablesalt final : public Server {
+ public:
+  explicit Tablesalt(const Options& options);
+
+  std::string_view name() const override { return "tablesalt"; }
+  pid_t pid() const override { return process_->pid(); }
+  uint16_t port() const override { return process_->port(); }
+  void start() override;
+  void stop() override;
+  std::string write_target() const override { return "/v1/events"; }
+  void check_written(const http::Reply& reply, size_t events) const override;
+  void make_visible() override {}  // A write is visible when it is answered.
+  void compact() override;
+  std::string query_target(const Query& query) const override;
+  void check_answer(const Query& query, std::string_view body,
+                    const Answer& expected) const override;
+  void check_count(Tally expected, std::string_view field, Time end) const override;
+
+  void kill() { process_->kill(); }
+
+  // Reads every event back, a page at a time.
+  size_t count_events() const;
+
+  size_t runs() const;
+  size_t tablets() const;
+
+  // The busiest tablet's fraction of the events written since the start.
+  double busiest_tablet_share() const;
+
+ private:
+  std::filesystem::path binary_;
+  std::unique_ptr<testing::ServerProcess> process_;
+};
+
+}  // namespace tablesalt::bench

@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include "bench/load/singles.h"
+#include "bench/load/usage.h"
+#include "bench/report/markdown.h"
+#include "bench/suite/intake.h"
+#include "bench/suite/sides.h"
+#include "bench/suite/suites.h"
+
+namespace tablesalt::bench {
+namespace {
+
+PerSide<Workload> build_workloads(const Fleet& fleet, const Options& options) {
+  PerSide<Workload> workloads;
+  for (Side side : sides(options)) {
+    workloads[side] = build_workload(fleet.history(), encoding_for(side));
+  }
+  return workloads;
+}
+
+// These hardly vary, and the peer is slow to compact, so one round has them.
+void record_layout(Server& server, Side side, Tally stored, Comparison& table) {
+  if (const auto* ours = dynamic_cast<const Tablesalt*>(&server)) {
+    table.add(side, Kind::kCost, "busiest tablet, × its fair share",
+              ours->busiest_tablet_share() * static_cast<double>(ours->tablets()));
+  }
+  MemoryWatch memory(server.pid());
+  table.add(side, Kind::kCost, "disk, bytes a value",
+            settled_disk_bytes(server) / static_cast<double>(stored.values));
+  table.add(side, Kind::kCost, "peak memory compacting, MB", memory.peak_mb());
+}
+
+void batches(const Options& options) {
+  Fleet fleet = scaled_fleet(options);
+  print_heading(fmt::format("Batches: {} events over 4 connections", figure(fleet.events())));
+  PerSide<Workload> workloads = build_workloads(fleet, options);
+  Comparison table;
+  for (int round = 0; round < options.rounds(); ++round) {
+    for (Side side : sides(options)) {
+      auto server = start_server(side, options);
+      record(measure_intake(*server, workloads[side].batches), side, table);
+      check_stored(*server, fleet, workloads[side].stored);
+      if (round == 0) {
+        record_layout(*server, side, workloads[side].stored, table);
+      }
+    }
+  }
+  table.print();
+}
+
+void singles(const Options& options) {
+  Fleet fleet = scaled_fleet(options, 50);
+  print_heading(fmt::format("Single events: {} over 128 connections", figure(fleet.events())));
+  PerSide<Workload> workloads = build_workloads(fleet, options);
+  Comparison table;
+  for (int round = 0; round < options.rounds(); ++round) {
+    for (Side side : sides(options)) {
+      auto server = start_server(side, options);
+      std::vector<std::string> requests = single_requests(*server, workloads[side].batches);
+      auto send = [&] { return post_singles(*server, requests); };
+      record(measure_intake(*server, requests.size(), send), side, table);
+      check_stored(*server, fleet, workloads[side].stored);
+    }
+  }
+  table.print();
+}
+
+}  // namespace
+
+std::vector<Case> ingest_cases() { return {{"batches", batches}, {"singles", singles}}; }
+
+}  // namespace tablesalt::bench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "bench/options.h"
+#include "bench/report/comparison.h"
+#include "bench/server/server.h"
+#include "bench/workload/fleet.h"
+#include "bench/workload/workload.h"
+
+// Timing a load of writes, and checking what it left.
+namespace tablesalt::bench {
+
+struct Intake {
+  double events_per_second;
+  double cpu_ns_per_event;
+  double p99_reply_ms;
+  double peak_mb;
+};
+
+// `send` makes the writes and returns each one's milliseconds. The clock runs until all of them can
+// be queried.
+Intake measure_intake(Server& server, size_t events, const std::function<Samples()>& send);
+Intake measure_intake(Server& server, std::span<const Batch> batches);
+
+void record(const Intake& intake, Side side, Comparison& table);
+
+// Counts all that the server holds, and compares some devices with the generator, value for value.
+void check_stored(const Server& server, const Fleet& fleet, Tally stored);
+
+// Compacts and stops the server, and returns the size of its data.
+double settled_disk_bytes(Server& server);
+
+// The usual fleet, with its history shortened or lengthened by the option `scale`.
+inline Fleet scaled_fleet(const Options& options, size_t ticks = Fleet().ticks) {
+  return {.ticks = options.scaled(ticks)};
+}
+
+}  // namespace tablesalt::bench

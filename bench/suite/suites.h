@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bench/options.h"
+
+namespace tablesalt::bench {
+
+// A measurement that prints its figures, and throws if a server fails or answers wrongly.
+struct Case {
+  std::string name;
+  std::function<void(const Options&)> run;
+};
+
+// Any of a suite's cases may be left out, but they run in this order. They may share servers, which
+// live as long as the cases do.
+std::vector<Case> ingest_cases();
+std::vector<Case> query_cases();
+std::vector<Case> shape_cases();
+std::vector<Case> scale_cases();
+std::vector<Case> key_cases();
+
+Case files_case(const std::filesystem::path& folder);
+
+}  // namespace tablesalt::bench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "bench/workload/event.h"
+
+namespace tablesalt::bench {
+
+enum class Encoding {
+  kJson,  // The device, the time in milliseconds, then the fields. A dot in a name nests it.
+  kJsonWithTextTimes,
+  kJsonWithShuffledKeys,  // Each event has all its keys in an order of its own.
+  kLineProtocol,          // InfluxDB's, with the measurement `m` and times in milliseconds.
+};
+
+// Appends the event as one line.
+void encode(const Event& event, Encoding encoding, std::string& out);
+
+}  // namespace tablesalt::bench
