@@ -11,6 +11,9 @@ option(BUILD_TESTING "Build the tests and the benchmark" ON)
 include(cmake/libraries.cmake)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # a false alarm in std::string, GCC bug 105329
+endif()
 
 # Makes the library `tablesalt::NAME` of every source in the folder NAME.
 function(add_layer name)
@@ -21,7 +24,7 @@ function(add_layer name)
 endfunction()
 
 add_layer(base fmt::fmt spdlog::spdlog FastFloat::fast_float Boost::headers ${CCTZ} Threads::Threads)
-add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD)
+add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD LibArchive::LibArchive)
 add_layer(ingest tablesalt::store simdjson::simdjson)
 add_layer(query tablesalt::store)
 add_layer(http tablesalt::base Boost::url ZLIB::ZLIB)

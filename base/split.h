@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <ranges>
+#include <string_view>
+#include <vector>
+
+namespace tablesalt {
+
+inline std::string_view trim_spaces(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+// The items of a list such as `a, b,c`. Empty ones are kept.
+inline std::vector<std::string_view> split_list(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (const auto item : std::views::split(list, ',')) {
+    items.push_back(trim_spaces({item.begin(), item.end()}));
+  }
+  return items;
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,142 @@
+#include "config/settings.h"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+#include "base/split.h"
+#include "base/value.h"
+
+namespace tablesalt {
+namespace {
+
+using Text = std::string_view;
+
+template <typename T>
+T value_of(const Result<T>& result) {
+  if (!result) {
+    throw Error(result.error());
+  }
+  return *result;
+}
+
+size_t parse_count(Text text, size_t least, size_t most) {
+  size_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  if (error != std::errc() || end != text.end() || count < least || count > most) {
+    throw Error(Code::bad_config, "{} is not a whole number from {} to {}", excerpt(text), least,
+                most);
+  }
+  return count;
+}
+
+size_t parse_size(Text text, size_t least, size_t most) {
+  const Text digits = text.substr(0, text.find_first_not_of("0123456789."));
+  const auto count = as_number(Value::string(digits));
+  const std::string unit =
+      boost::to_lower_copy(std::string(trim_spaces(text.substr(digits.size()))));
+  constexpr auto kUnits = std::to_array<std::pair<Text, double>>({{"", 1},
+                                                                  {"b", 1},
+                                                                  {"kb", 1e3},
+                                                                  {"mb", 1e6},
+                                                                  {"gb", 1e9},
+                                                                  {"k", 0x1p10},
+                                                                  {"m", 0x1p20},
+                                                                  {"g", 0x1p30},
+                                                                  {"kib", 0x1p10},
+                                                                  {"mib", 0x1p20},
+                                                                  {"gib", 0x1p30}});
+  const auto* found = std::ranges::find(kUnits, unit, &std::pair<Text, double>::first);
+  if (!count || found == kUnits.end()) {
+    throw Error(Code::bad_config, "{} is not a size; write it like 32MiB", excerpt(text));
+  }
+  const double bytes = to_double(*count) * found->second;
+  if (bytes < static_cast<double>(least) || bytes > static_cast<double>(most)) {
+    throw Error(Code::bad_config, "{} is not between {} and {} bytes", excerpt(text), least, most);
+  }
+  return static_cast<size_t>(bytes);
+}
+
+std::chrono::milliseconds parse_timeout(Text text) {
+  const Nanos length = value_of(parse_duration(text));
+  if (length < kMillisecond || length > 365 * kDay) {
+    throw Error(Code::bad_config, "{} is not between 1ms and 1y", excerpt(text));
+  }
+  return std::chrono::milliseconds(length / kMillisecond);
+}
+
+void set_listen(Config& config, Text text) {
+  const size_t colon = text.rfind(':');
+  if (colon == Text::npos) {
+    throw Error(Code::bad_config, "{} is not HOST:PORT", excerpt(text));
+  }
+  Text host = text.substr(0, colon);
+  if (!http::is_loopback(host)) {
+    throw Error(Code::bad_config,
+                "{} is not a loopback address. The server asks for no password, so it listens only "
+                "on 127.0.0.1 or [::1]",
+                excerpt(host));
+  }
+  host = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+  config.service.http.host = host == "localhost" ? "127.0.0.1" : host;
+  config.service.http.port = static_cast<uint16_t>(parse_count(text.substr(colon + 1), 0, 65535));
+}
+
+void set_log_level(Config& config, Text text) {
+  constexpr std::array<Text, 4> kLevels = {"debug", "info", "warn", "error"};
+  config.log_level = boost::to_lower_copy(std::string(text));
+  if (std::ranges::find(kLevels, config.log_level) == kLevels.end()) {
+    throw Error(Code::bad_config, "{} is not one of {}", excerpt(text), fmt::join(kLevels, ", "));
+  }
+}
+
+constexpr auto kSettings = std::to_array<Setting>({
+    {"data", "DIR", "The data folder (./data)",
+     [](Config& config, Text text) { config.service.store.folder = text; }},
+    {"listen", "HOST:PORT", "A loopback address to serve on (127.0.0.1:7258)", set_listen},
+    {"tablets", "N", "Tablets of a new data folder (8)",
+     [](Config& config, Text text) {
+       config.service.store.tablets = parse_count(text, 1, kMaxTablets);
+     }},
+    {"memory", "SIZE", "The memory budget (512MiB)",
+     [](Config& config, Text text) {
+       config.service.memory_bytes = parse_size(text, 16 * MiB, 16 * KiB * MiB);
+     }},
+    {"max_body", "SIZE", "The largest body, before and after gunzip (32MiB)",
+     [](Config& config, Text text) {
+       config.service.http.max_body = parse_size(text, 1, KiB * MiB);
+     }},
+    {"max_future", "TIME", "How far ahead an event's time may be (24h)",
+     [](Config& config, Text text) {
+       config.service.ingest.max_future = value_of(parse_duration(text));
+     }},
+    {"default_tz", "ZONE", "The zone of times with no offset, and of replies",
+     [](Config& config, Text text) {
+       config.service.ingest.default_zone = config.service.query.default_zone =
+           value_of(load_zone(text));
+     }},
+    {"query_timeout", "TIME", "The longest a query may work without output (30s)",
+     [](Config& config, Text text) { config.service.query.timeout = parse_timeout(text); }},
+    {"request_timeout", "TIME", "The longest a client may stall within a request (30s)",
+     [](Config& config, Text text) { config.service.http.request_timeout = parse_timeout(text); }},
+    {"idle_timeout", "TIME", "How long an unused connection stays open (5m)",
+     [](Config& config, Text text) { config.service.http.idle_timeout = parse_timeout(text); }},
+    {"log_level", "LEVEL", "debug, info, warn or error (info)", set_log_level},
+});
+
+}  // namespace
+
+std::string Setting::flag() const {
+  return "--" + boost::replace_all_copy(std::string(name), "_", "-");
+}
+
+std::string Setting::variable() const {
+  return "TABLESALT_" + boost::to_upper_copy(std::string(name));
+}
+
+std::span<const Setting> settings() { return kSettings; }
+
+}  // namespace tablesalt

@@ -1,0 +1,367 @@
+#include "http/connection.h"
+
+#include <boost/asio/redirect_error.hpp>
+#include <poll.h>
+#include <spdlog/spdlog.h>
+
+#include "http/gzip.h"
+
+namespace tablesalt::http {
+namespace {
+
+using namespace std::chrono_literals;
+using Status = boost::system::error_code;
+
+constexpr size_t kHeaderReadBytes = 2 * KiB;
+constexpr size_t kChunkReadBytes = 32 * KiB;
+constexpr size_t kBodySlack = 512;       // lets a reader pad the body without moving it
+constexpr size_t kFreeBytes = 16 * KiB;  // a body or a reply this small is outside the budgets
+constexpr size_t kWorthGzipBytes = 1 * KiB;
+constexpr auto kMemoryPatience = 10s;
+constexpr auto kDrainTime = 5s;
+
+// While memory or connections are scarce, a client must move this much in this time.
+constexpr size_t kStrideBytes = 64 * KiB;
+constexpr auto kStrideTime = 1s;
+
+auto into(Status& status) { return asio::redirect_error(kAwait, status); }
+
+}  // namespace
+
+Connection::Connection(Socket socket, NetworkThread& thread, Shared& shared)
+    : Exchange(shared.parts.body_memory),
+      socket_(std::move(socket)),
+      thread_(thread),
+      shared_(shared),
+      input_(kMaxHeaderBytes + kChunkReadBytes),
+      reply_memory_(shared.parts.reply_memory),
+      signal_(thread.executor()) {}
+
+Task<> Connection::run() {
+  for (bool keep_alive = true; keep_alive;) {
+    RequestParser parser(request, shared_.options.max_body);
+    Intake intake = Intake::refused;
+    try {
+      intake = co_await read_request(parser);
+    } catch (const std::exception&) {
+      response_ = error_response(Error::current());
+    }
+    arrival = Clock::now();
+    if (intake == Intake::complete) {
+      dispatch();
+      if (!signal_.take()) {
+        co_await signal_.wait();
+      }
+    }
+    release_body();
+    if (intake == Intake::closed) {
+      co_return;
+    }
+    const bool all_read = intake == Intake::complete || parser.is_done();
+    keep_alive = all_read && parser.keep_alive() && !shared_.stopping();
+    keep_alive = co_await send_reply(parser, keep_alive);
+    response_ = {};
+    reply_memory_.resize(0);
+    if (!all_read) {
+      co_await drain();
+    }
+  }
+}
+
+// Throws an Error to refuse the request.
+Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
+  request.origin.reset();
+  request.host.clear();
+  request.gzipped = request.accepts_gzip = false;
+  route = 0;
+  enter(Phase::idle);
+  for (Status status; !parse_buffered(parser);) {
+    if (input_.size() > 0 && phase_ == Phase::idle) {
+      enter(Phase::header);
+    }
+    input_.commit(co_await socket_.async_read_some(buffer_space(kHeaderReadBytes), into(status)));
+    if (timed_out_) {
+      throw Error(Code::request_timeout, "the request's header came too slowly");
+    }
+    if (status) {
+      co_return Intake::closed;
+    }
+  }
+  if (auto refusal = shared_.parts.handler.screen(*this)) {
+    response_ = std::move(*refusal);
+    co_return Intake::refused;
+  }
+  if (!parser.is_done() && !parse_buffered(parser) && !co_await read_body(parser)) {
+    co_return Intake::closed;
+  }
+  co_return Intake::complete;
+}
+
+// Returns whether that finished the header, or after it the body.
+bool Connection::parse_buffered(RequestParser& parser) {
+  const bool in_body = parser.is_header_done();
+  while (input_.size() > 0) {
+    const std::string_view bytes(static_cast<const char*>(input_.data().data()), input_.size());
+    // Some clients send a line end after a body that they did not count.
+    const size_t taken =
+        !parser.got_some() && (bytes[0] == '\r' || bytes[0] == '\n') ? 1 : parser.take(bytes);
+    input_.consume(taken);
+    if (in_body ? parser.is_done() : parser.is_header_done()) {
+      return true;
+    }
+    if (taken == 0) {
+      break;
+    }
+  }
+  return false;
+}
+
+asio::mutable_buffer Connection::buffer_space(size_t wanted) {
+  const size_t left = input_.max_size() - input_.size();
+  if (left == 0) {
+    throw Error(Code::headers_too_large, "a chunk's header or the trailer is too long");
+  }
+  return input_.prepare(std::min(std::max(wanted, input_.size()), left));
+}
+
+// A body of known length goes from the socket straight into its buffer, which grows as it comes.
+Task<bool> Connection::read_body(RequestParser& parser) {
+  if (parser.expects_continue()) {
+    head_.append("HTTP/1.1 100 Continue\r\n\r\n");
+    co_await send({});
+  }
+  enter(Phase::body);
+  Bytes& body = request.body;
+  const size_t length = parser.content_length().value_or(0);
+  for (Status status; parser.chunked() ? !parser.is_done() : body.size() < length;) {
+    size_t got = 0;
+    if (parser.chunked()) {
+      got = co_await socket_.async_read_some(buffer_space(kChunkReadBytes), into(status));
+      input_.commit(got);
+      parse_buffered(parser);
+    } else {
+      if (body.size() + kBodySlack >= body.capacity()) {
+        body.reserve(std::min(length, std::max(8 * body.size(), kFreeBytes)) + kBodySlack);
+      }
+      const size_t wanted = std::min(length, body.capacity() - kBodySlack) - body.size();
+      got = co_await socket_.async_read_some(asio::buffer(body.room(wanted), wanted), into(status));
+      body.truncate(body.size() + got);
+    }
+    if (timed_out_) {
+      throw Error(Code::request_timeout, "the body came too slowly, and nothing of it was stored");
+    }
+    if (status) {
+      co_return false;
+    }
+    note_progress(got);
+    if (body.size() > kFreeBytes && !memory.try_resize(body.size())) {
+      co_await reserve_body();
+    }
+  }
+  co_return true;
+}
+
+// Bodies that each hold a part of the budget could wait on one another for ever. So one at a time
+// may go past it.
+Task<> Connection::reserve_body() {
+  enter(Phase::server);
+  for (Timer timer(thread_.executor()); !memory.try_resize(request.body.size());) {
+    has_overdraft_ = has_overdraft_ || !shared_.overdraft_taken.exchange(true);
+    if (has_overdraft_) {
+      memory.resize(request.body.size());
+      break;
+    }
+    if (thread_.now() > phase_start_ + kMemoryPatience) {
+      throw Error(Code::overloaded, "too many large bodies are coming at once; send this again");
+    }
+    timer.expires_after(10ms);
+    co_await timer.async_wait(kAwait);
+  }
+  enter(Phase::body);
+}
+
+void Connection::release_body() {
+  if (request.body.capacity() > kHeaderReadBytes) {
+    request.body = Bytes();
+  }
+  request.body.clear();
+  if (input_.capacity() > 2 * kHeaderReadBytes) {
+    input_.shrink_to_fit();
+  }
+  memory.resize(0);
+  if (std::exchange(has_overdraft_, false)) {
+    shared_.overdraft_taken = false;
+  }
+}
+
+void Connection::dispatch() {
+  enter(Phase::server);
+  abandoned.store(false, std::memory_order_relaxed);
+  try {
+    shared_.parts.handler.handle(*this);
+  } catch (const std::exception&) {
+    respond(error_response(Error::current()));
+  }
+}
+
+void Connection::respond(Response response) {
+  response_ = std::move(response);
+  signal_.notify();
+}
+
+// Returns whether the connection may take another request.
+Task<bool> Connection::send_reply(const RequestParser& parser, bool keep_alive) {
+  shared_.parts.handler.note_reply(*this, response_.status);
+  if (request.accepts_gzip && (response_.rest || response_.body.size() >= kWorthGzipBytes)) {
+    response_ = gzipped(std::move(response_));
+  }
+  const Framing framing = !response_.rest      ? Framing::length
+                          : parser.is_http10() ? Framing::close
+                                               : Framing::chunks;
+  keep_alive = keep_alive && framing != Framing::close;
+  append_head(head_, response_, framing, keep_alive);
+  if (parser.is_head()) {
+    response_ = {};
+  }
+  if (response_.rest) {
+    co_return co_await send_stream(framing) && keep_alive;
+  }
+  reply_memory_.resize(response_.body.size() > kFreeBytes ? response_.body.size() : 0);
+  co_return co_await send(response_.body.view()) && keep_alive;
+}
+
+// A worker makes each piece while the one before it is being sent.
+Task<bool> Connection::send_stream(Framing framing) {
+  Bytes piece = std::move(response_.body);
+  Bytes next;
+  bool more = true;
+  std::optional<Error> failure;
+  for (bool last = false; !last; std::swap(piece, next)) {
+    last = !more;
+    next.clear();
+    reply_memory_.resize(piece.capacity() + next.capacity());
+    if (!last) {
+      shared_.parts.stream_workers.post([&] {
+        try {
+          more = response_.rest(next);
+        } catch (const std::exception&) {
+          failure = Error::current();
+        }
+        signal_.notify();
+      });
+    }
+    if (framing == Framing::chunks && !piece.empty()) {
+      head_.append(fmt::format("{:x}\r\n", piece.size()));
+      piece.append("\r\n");
+    }
+    if (framing == Framing::chunks && last) {
+      piece.append("0\r\n\r\n");
+    }
+    const bool sent = co_await send(piece.view());
+    abandoned = abandoned || !sent;
+    enter(Phase::server);
+    if (!last && !signal_.take()) {
+      co_await signal_.wait();
+    }
+    if (failure && failure->code() != Code::cancelled) {
+      spdlog::warn("a reply was cut off: {}", failure->message());
+    }
+    if (failure || !sent) {
+      abort();
+      co_return false;
+    }
+  }
+  co_return true;
+}
+
+// Sends `head_` and then `body`.
+Task<bool> Connection::send(std::string_view body) {
+  enter(Phase::reply);
+  Status status;
+  for (std::string_view head = head_.view(); !status && !(head.empty() && body.empty());) {
+    const std::array buffers{asio::buffer(head), asio::buffer(body)};
+    size_t sent = socket_.write_some(buffers, status);
+    if (status == asio::error::would_block) {
+      sent = co_await socket_.async_write_some(buffers, into(status));
+    }
+    note_progress(sent);
+    body.remove_prefix(sent - std::min(sent, head.size()));
+    head.remove_prefix(std::min(sent, head.size()));
+  }
+  head_.clear();
+  co_return !status;
+}
+
+// Closing a socket with unread input resets it, and the client may then never see the refusal.
+Task<> Connection::drain() {
+  enter(Phase::drain);
+  Status status;
+  std::ignore = socket_.shutdown(Socket::shutdown_send, status);
+  while (!status && !timed_out_) {
+    input_.clear();
+    co_await socket_.async_read_some(input_.prepare(kChunkReadBytes), into(status));
+  }
+}
+
+void Connection::enter(Phase phase) {
+  phase_ = phase;
+  phase_start_ = last_byte_ = last_stride_ = thread_.now();
+  stride_bytes_ = 0;
+}
+
+void Connection::note_progress(size_t bytes) {
+  last_byte_ = thread_.now();
+  if ((stride_bytes_ += bytes) >= kStrideBytes) {
+    last_stride_ = last_byte_;
+    stride_bytes_ = 0;
+  }
+}
+
+bool Connection::is_overdue() const {
+  const Clock::time_point now = thread_.now();
+  const ServerOptions& options = shared_.options;
+  const bool in_the_way = shared_.connections >= options.max_connections ||
+                          (memory.bytes() > 0 && shared_.parts.body_memory.scarce()) ||
+                          (reply_memory_.bytes() > 0 && shared_.parts.reply_memory.scarce());
+  if (in_the_way && now > last_stride_ + kStrideTime) {
+    return true;
+  }
+  switch (phase_) {
+    case Phase::idle:
+      return shared_.stopping() || now > phase_start_ + options.idle_timeout;
+    case Phase::drain:
+      return shared_.stopping() || now > phase_start_ + kDrainTime;
+    default:
+      return now > last_byte_ + options.request_timeout;
+  }
+}
+
+void Connection::sweep() {
+  if (thread_.now() > shared_.stop_deadline.load()) {
+    abort();
+  } else if (phase_ == Phase::server) {
+    abandoned = abandoned || (thread_.now() > phase_start_ + 200ms && client_hung_up());
+  } else if (is_overdue()) {
+    if (phase_ == Phase::reply) {
+      abort();
+    }
+    timed_out_ = phase_ == Phase::header || phase_ == Phase::body;
+    Status ignored;
+    std::ignore = timed_out_ ? socket_.cancel(ignored) : socket_.close(ignored);
+  }
+}
+
+bool Connection::client_hung_up() {
+  pollfd watched{socket_.native_handle(), POLLRDHUP, 0};
+  return poll(&watched, 1, 0) > 0;
+}
+
+// Resets the connection, so that even a reply with no length does not look complete.
+void Connection::abort() {
+  abandoned = true;
+  Status ignored;
+  std::ignore = socket_.set_option(Socket::linger(true, 0), ignored);
+  std::ignore = socket_.close(ignored);
+}
+
+}  // namespace tablesalt::http

@@ -1,0 +1,58 @@
+#include "http/network_thread.h"
+
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <spdlog/spdlog.h>
+
+#include "http/connection.h"
+
+namespace tablesalt::http {
+
+using namespace std::chrono_literals;
+
+NetworkThread::NetworkThread(Shared& shared) : shared_(shared) {
+  co_spawn(executor(), sweep(), asio::detached);
+  thread_ = std::jthread([this] {
+    name_thread("network");
+    context_.run();
+  });
+}
+
+NetworkThread::~NetworkThread() {
+  post(executor(), [this] { timer_.cancel(); });
+}
+
+void NetworkThread::adopt(Socket socket) {
+  ++shared_.connections;
+  co_spawn(executor(), serve(std::move(socket)), asio::detached);
+}
+
+Task<> NetworkThread::serve(Socket socket) {
+  boost::system::error_code ignored;
+  std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+  std::ignore = socket.non_blocking(true, ignored);
+  Connection connection(std::move(socket), *this, shared_);
+  const auto listed = connections_.insert(connections_.end(), &connection);
+  try {
+    co_await connection.run();
+  } catch (const std::exception& error) {
+    spdlog::error("a connection failed: {}", error.what());
+  }
+  connections_.erase(listed);
+  --shared_.connections;
+}
+
+Task<> NetworkThread::sweep() {
+  while (!shared_.stopping() || shared_.connections > 0) {
+    boost::system::error_code woken;
+    timer_.expires_after(shared_.stopping() ? 5ms : 100ms);
+    co_await timer_.async_wait(asio::redirect_error(kAwait, woken));
+    now_ = Clock::now();
+    for (Connection* connection : connections_) {
+      connection->sweep();
+    }
+  }
+}
+
+}  // namespace tablesalt::http

@@ -1,0 +1,79 @@
+#include "ingest/key_table.h"
+
+#include <strings.h>
+
+#include <algorithm>
+
+#include "store/encoding.h"
+
+namespace tablesalt {
+namespace {
+
+using Names = std::array<std::string_view, 3>;
+constexpr Names kDeviceKeys = {"device", "device_id", "deviceId"};
+constexpr Names kTimeKeys = {"ts", "timestamp", "time"};
+
+// Replies use these for the event's own parts.
+constexpr Names kReservedNames = {"device", "ts", "seq"};
+
+void give_role_if_among(EventKey& key, const Names& names, EventKey::Role role) {
+  const auto* found = std::ranges::find_if(names, [&](std::string_view name) {
+    return name.size() == key.key.size() && strcasecmp(name.data(), key.key.c_str()) == 0;
+  });
+  if (found != names.end()) {
+    key.role = role;
+    key.rank = static_cast<uint8_t>(found - names.begin());
+  }
+}
+
+void classify(EventKey& key) {
+  give_role_if_among(key, kDeviceKeys, EventKey::Role::device);
+  give_role_if_among(key, kTimeKeys, EventKey::Role::time);
+  if (key.key == "seq") {
+    key.role = EventKey::Role::seq;
+  }
+  if (std::ranges::find(kReservedNames, key.name) != kReservedNames.end()) {
+    key.name += '_';
+  }
+}
+
+// A key that JSON must escape is left unmatchable, since its bytes in a body are other ones.
+void prepare_match(EventKey& key) {
+  const auto needs_escape = [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; };
+  if (std::ranges::none_of(key.key, needs_escape)) {
+    const std::string token = key.key + '"';
+    const size_t size = std::min(token.size(), sizeof key.head);
+    key.head = {};
+    std::memcpy(key.head.data(), token.data(), size);
+    std::memset(key.mask.data(), 0xff, size);
+  }
+}
+
+}  // namespace
+
+size_t KeyTable::Hash::operator()(const Place& place) const {
+  return stable_hash(place.second) + reinterpret_cast<uintptr_t>(place.first);
+}
+
+EventKey& KeyTable::member(const EventKey& parent, std::string_view key) {
+  if (const auto known = by_place_.find(Place(&parent, key)); known != by_place_.end()) {
+    return *known->second;
+  }
+  EventKey& added = keys_.emplace_back();
+  added.key = key;
+  added.name = added.path = &parent == &root_ ? added.key : parent.path + '.' + added.key;
+  if (&parent == &root_) {
+    classify(added);
+  }
+  prepare_match(added);
+  by_place_.emplace(Place(&parent, added.key), &added);
+  return added;
+}
+
+void KeyTable::clear() {
+  root_ = {};
+  by_place_.clear();
+  keys_.clear();
+}
+
+}  // namespace tablesalt

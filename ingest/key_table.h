@@ -1,0 +1,76 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace tablesalt {
+
+// A place in an event, such as `temp` or `gps.lat`, and what its value means there.
+struct EventKey {
+  enum class Role : uint8_t { field, device, time, seq };
+
+  // Whether the JSON text after an opening quote is this key and its closing quote. As many bytes
+  // as the longest field name must be readable there.
+  bool is_at(const char* json) const {
+    return ((load<uint64_t>(json) & mask[0]) == head[0]) &&
+           ((load<uint64_t>(json + 8) & mask[1]) == head[1]) &&
+           (key.size() < sizeof head ||
+            (std::string_view(json, key.size()) == key && json[key.size()] == '"'));
+  }
+
+  std::array<uint64_t, 2> mask{};
+  std::array<uint64_t, 2> head{1};  // as it starts, it matches nothing
+
+  // Senders keep their keys in one order, so the next key is nearly always the one that was next
+  // last time, and one comparison confirms it.
+  EventKey* follower = nullptr;
+  EventKey* first_member = nullptr;
+
+  Role role = Role::field;
+  uint8_t rank = 0;  // among keys with that role; the least wins
+
+  // Its number in the mutation with that serial.
+  uint32_t field = 0;
+  uint64_t mutation = 0;
+
+  std::string key;
+  std::string path;
+  std::string name;  // as a field
+};
+
+// The keys that one thread's events have had. It saves unescaping, flattening, classifying and
+// hashing a name for each value.
+class KeyTable {
+ public:
+  EventKey& root() { return root_; }
+
+  // Stands for every key of an event that is already refused. It matches no text.
+  EventKey& ignored() { return ignored_; }
+
+  // References last until clear().
+  EventKey& member(const EventKey& parent, std::string_view key);
+
+  size_t size() const { return keys_.size(); }
+  void clear();
+
+ private:
+  using Place = std::pair<const EventKey*, std::string_view>;
+  struct Hash {
+    size_t operator()(const Place& place) const;
+  };
+
+  EventKey root_;
+  EventKey ignored_;
+  std::deque<EventKey> keys_;
+  boost::unordered_flat_map<Place, EventKey*, Hash> by_place_;
+};
+
+}  // namespace tablesalt

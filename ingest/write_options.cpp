@@ -1,0 +1,71 @@
+#include "ingest/write_options.h"
+
+#include <boost/nowide/utf/convert.hpp>
+
+#include <algorithm>
+
+#include "base/limits.h"
+
+namespace tablesalt {
+namespace {
+
+bool has_control_character(std::string_view text) {
+  // No early exit, so that it is vectorized. U+0080 to U+009F are C2 80 to C2 9F.
+  unsigned char suspect = 0;
+  for (const unsigned char byte : text) {
+    suspect |= static_cast<int>(byte < 0x20) | static_cast<int>(byte >= 0x7f);
+  }
+  for (size_t i = 0; suspect != 0 && i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (byte < 0x20 || byte == 0x7f || (i > 0 && text[i - 1] == '\xc2' && byte < 0xa0)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Result<std::string> parse_device(std::string_view text) {
+  if (auto error = check_device(text)) {
+    return std::move(*error);
+  }
+  std::string repaired = boost::nowide::utf::convert_string<char>(text.begin(), text.end());
+  if (repaired != text) {
+    return Error(Code::bad_device, "the device {} is not UTF-8", excerpt(text));
+  }
+  return repaired;
+}
+
+}  // namespace
+
+Nanos Stamper::next(Nanos now) {
+  Nanos last = last_.load(std::memory_order_relaxed);
+  while (!last_.compare_exchange_weak(last, std::max(now, last + 1), std::memory_order_relaxed)) {
+  }
+  return std::max(now, last + 1);
+}
+
+WriteOptions WriteOptions::take_from(Parameters& parameters, const IngestOptions& settings,
+                                     Nanos now) {
+  const auto zone = parameters.take_as<Zone>("tz", load_zone);
+  return {
+      .device = parameters.take_as<std::string>("device", parse_device).value_or(""),
+      .time = {now, zone ? zone : settings.default_zone,
+               parameters.take_as<Nanos>("precision", parse_time_unit)},
+      .max_future = settings.max_future,
+      .atomic = parameters.take_flag("atomic"),
+      .stamp = parameters.take_flag("stamp"),
+  };
+}
+
+std::optional<Error> check_device(std::string_view device) {
+  if (device.empty() || device.size() > kMaxDeviceBytes) {
+    return Error(Code::bad_device, "the device {} has {} bytes; it must have 1 to {}",
+                 excerpt(device), device.size(), kMaxDeviceBytes);
+  }
+  if (has_control_character(device)) {
+    return Error(Code::bad_device, "the device {} has a control character", excerpt(device));
+  }
+  return std::nullopt;
+}
+
+}  // namespace tablesalt

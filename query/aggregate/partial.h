@@ -1,0 +1,107 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "query/aggregate/statistics.h"
+
+namespace tablesalt {
+
+// Readings from before the query's start are kept under this bucket.
+constexpr Nanos kLeadIn = kDawn;
+
+// One group's statistics.
+struct Group {
+  struct Cell {
+    Nanos bucket;
+    size_t field;
+    Statistics statistics;
+  };
+
+  std::string name;
+  std::shared_ptr<const std::vector<std::string>>
+      field_names;          // sorted; other groups' are there too
+  std::vector<Cell> cells;  // by bucket, then field
+};
+
+// Statistics by group, field and bucket, over some of a query's devices. Partials over different
+// devices merge into the partial over all of them.
+class Partial {
+ public:
+  // `from` is the query's start. The spec must outlive the partial.
+  Partial(const AggregateSpec& spec, Nanos from) : spec_(spec), from_(from) {}
+
+  // Adds the rows of those of a batch's devices. Over all calls, rows come in key order.
+  void add(const Batch& batch, Range devices);
+
+  void merge(Partial&& other);
+
+  // Moves the groups out, by name, and starts afresh.
+  void drain_into(std::deque<Group>& groups);
+
+  size_t memory_bytes() const;
+
+ private:
+  // Gives each name a number, counting from 0.
+  class Names {
+   public:
+    uint32_t number_of(std::string_view name);
+    const std::string& operator[](size_t number) const { return names_[number]; }
+    size_t size() const { return names_.size(); }
+    std::vector<uint32_t> ranks() const;  // of each name in sorted order
+    void clear();
+
+   private:
+    std::deque<std::string> names_;
+    boost::unordered_flat_map<std::string_view, uint32_t, std::hash<std::string_view>> numbers_;
+  };
+  struct Place {
+    uint32_t group;
+    Nanos bucket;
+    uint32_t field;
+
+    auto operator<=>(const Place&) const = default;
+  };
+  struct Hash {
+    size_t operator()(const Place& place) const;
+  };
+  // Consecutive rows of one group and bucket, and of one device if that matters.
+  struct Stretch {
+    size_t row_end;
+    size_t device;
+    uint64_t device_serial;
+    uint32_t group;
+    Nanos bucket;
+  };
+  struct Meter {
+    uint64_t device_serial = 0;
+    std::optional<Value> reading;
+  };
+
+  void cut_stretches(const Batch& batch, Range devices);
+  const Bucket& bucket_at(Nanos time);
+  void add_column(const Batch& batch, const Column& column, Range cells);
+  void add_steps(const Column& column, Range cells, const Stretch& stretch, Meter& meter,
+                 Statistics& statistics);
+  Statistics& statistics_at(const Place& place);
+  void clear();
+
+  const AggregateSpec& spec_;
+  Nanos from_;
+  Names groups_;
+  Names fields_;
+  boost::unordered_flat_map<Place, uint32_t, Hash> numbers_;  // into statistics_
+  std::deque<Statistics> statistics_;
+  size_t extra_bytes_ = 0;
+
+  std::vector<Stretch> stretches_;
+  Bucket bucket_;
+  std::string device_;
+  uint64_t device_serial_ = 0;
+  std::vector<Meter> meters_;  // by field
+};
+
+}  // namespace tablesalt

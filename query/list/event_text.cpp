@@ -1,0 +1,105 @@
+#include "query/list/event_text.h"
+
+#include "base/json_text.h"
+#include "query/output/csv.h"
+#include "query/scan/last_readings.h"
+
+namespace tablesalt {
+namespace {
+
+// Copies in whole strides, which the compiler inlines. Both sides need that much slack.
+constexpr size_t kStride = 16;
+
+char* copy_in_strides(char* to, const char* from, size_t size) {
+  size_t done = 0;
+  do {
+    std::memcpy(to + done, from + done, kStride);
+  } while ((done += kStride) < size);
+  return to + size;
+}
+
+}  // namespace
+
+void EventText::write_csv_header(Bytes& out, const Reading& reading) {
+  csv_fields_ = field_names(reading);
+  csv_has_seq_ = std::ranges::any_of(reading.snapshot().extents(reading.filter().selection),
+                                     &Extent::has_seqs);
+  out.append(csv_has_seq_ ? "device,ts,seq" : "device,ts");
+  end_csv_header(out, csv_fields_);
+}
+
+void EventText::set_batch(const Batch& batch) {
+  batch_ = &batch;
+  cells_ = RowCells(batch);
+  fields_.clear();
+  keys_.clear();
+  for (const Column& column : batch.columns) {
+    const size_t start = keys_.size();
+    keys_.put(',');
+    append_json_string(keys_, column.name);
+    keys_.put(':');
+    fields_.push_back({column.types.data(), column.bits.data(), start, keys_.size() - start,
+                       index_of(csv_fields_, column.name)});
+  }
+  keys_.room(kStride);
+}
+
+void EventText::set_device(size_t device) {
+  lead_.clear();
+  style_.begin_item(lead_);
+  if (style_.is_csv()) {
+    append_csv_text(lead_, batch_->device(device));
+    lead_.put(',');
+  } else {
+    lead_.append(R"({"device":)");
+    append_json_string(lead_, batch_->device(device));
+    lead_.append(R"(,"ts":)");
+  }
+  lead_.room(kStride);
+}
+
+void EventText::write(Bytes& out, size_t row) {
+  out.end_at(copy_in_strides(out.room(lead_.size() + kStride), lead_.data(), lead_.size()));
+  style_.append_time(out, batch_->times[row]);
+  if (style_.is_csv()) {
+    write_csv(out, row);
+  } else {
+    write_json(out, row);
+  }
+  style_.end_item(out);
+}
+
+void EventText::write_json(Bytes& out, size_t row) {
+  if (const uint32_t seq = batch_->seqs[row]; seq != 0) {
+    out.append(R"(,"seq":)");
+    append_json(out, Value::decimal(seq, 0));
+  }
+  const Field* const fields = fields_.data();
+  const char* const keys = keys_.data();
+  cells_.for_each(row, [&](size_t column, size_t cell) {
+    const Field& field = fields[column];
+    char* const to = copy_in_strides(out.room(field.key_size + kStride + kScalarRoom),
+                                     keys + field.key_offset, field.key_size);
+    if (field.types[cell] != Type::text) [[likely]] {
+      out.end_at(write_scalar(to, field.types[cell], field.bits[cell]));
+    } else {
+      out.end_at(to);
+      append_json_string(out, batch_->columns[column].value(cell).text);
+    }
+  });
+  out.put('}');
+}
+
+void EventText::write_csv(Bytes& out, size_t row) {
+  if (csv_has_seq_) {
+    out.put(',');
+    append_json(out, Value::decimal(batch_->seqs[row], 0));
+  }
+  CsvCells cells(out, csv_fields_.size());
+  cells_.for_each(row, [&](size_t column, size_t cell) {
+    append_csv(cells.at(fields_[column].csv_column), batch_->columns[column].value(cell));
+  });
+  cells.finish();
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "base/error.h"
+#include "store/key.h"
+
+namespace tablesalt {
+
+// Where a page starts. It is a key rather than a count, so writes between pages shift nothing.
+struct Cursor {
+  Key key;
+  Nanos now = 0;  // of the first page, so that `from=now-1h` means the same on each
+
+  // `listing` names the route and order, so that a cursor of another is refused.
+  std::string encode(std::string_view listing) const;
+  static Result<Cursor> decode(std::string_view text, std::string_view listing);
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,55 @@
+#include "query/scan/scan.h"
+
+namespace tablesalt {
+
+void Reading::detach() {
+  if (snapshot_.packed) {
+    return;
+  }
+  Selection needed = filter_.to_read();
+  needed.from = lead_in_ ? kDawn : needed.from;
+  snapshot_ = snapshot_.detached(needed);
+  memory_.hold(snapshot_.packed_bytes(), "narrow it, or read it in pages with limit");
+}
+
+void Scan::start() {
+  const Snapshot& snapshot = reading_.snapshot();
+  Selection selection = filter_.to_read();
+  snapshot.scan(merge_.emplace(), selection, options_);
+  if (reading_.has_lead_in()) {
+    selection.to = std::exchange(selection.from, kDawn);
+    ScanOptions options = options_;
+    // The last reading that meets a condition can be anywhere.
+    options.part = filter_.conditions.empty() ? Part::summary : Part::rows;
+    snapshot.scan(*merge_, selection, options);
+  }
+  holds_memtables_ = !snapshot.packed;
+}
+
+std::optional<Batch> Scan::next() {
+  if (!merge_) {
+    start();
+  }
+  for (;;) {
+    reading_.context().check();
+    auto batch = merge_->next();
+    if (!batch) {
+      return std::nullopt;
+    }
+    options_.from = batch->last_key().successor();
+    if (Batch kept = filter_.apply(std::move(*batch)); !kept.empty()) {
+      return kept;
+    }
+  }
+}
+
+void Scan::rest() {
+  // With nothing packed, the memtables had no rows for the merge, and it has let go of them.
+  const bool stale = holds_memtables_ && reading_.snapshot().packed_bytes() > 0;
+  if (merge_ && (stale || !memory_.hold_if_spare(merge_->memory_bytes()))) {
+    merge_.reset();
+    memory_.hold(0, {});
+  }
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "query/context.h"
+#include "query/scan/filter.h"
+#include "store/snapshot.h"
+
+namespace tablesalt {
+
+// What one query reads from. All its scans share it.
+class Reading {
+ public:
+  Reading(Snapshot snapshot, Filter filter, QueryContext& context)
+      : snapshot_(std::move(snapshot)),
+        filter_(std::move(filter)),
+        context_(context),
+        memory_(context) {}
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Filter& filter() const { return filter_; }
+  QueryContext& context() const { return context_; }
+
+  // From now on, scans also give the last readings before the selection's start.
+  void include_lead_in() { lead_in_ = filter_.selection.from != kDawn; }
+  bool has_lead_in() const { return lead_in_; }
+
+  // Lets go of the memtables, before a long time at work or waiting for a client. Scans under way
+  // must rest afterwards.
+  void detach();
+
+ private:
+  Snapshot snapshot_;
+  Filter filter_;
+  QueryContext& context_;
+  QueryMemory memory_;
+  bool lead_in_ = false;
+};
+
+// The one scan behind every query: the filtered rows of a snapshot, in key order.
+class Scan {
+ public:
+  // `filter` is the reading's or a narrower one. Both must outlive the scan.
+  Scan(const Reading& reading, const Filter& filter, ScanOptions options = {})
+      : reading_(reading),
+        filter_(filter),
+        options_(std::move(options)),
+        memory_(reading.context()) {}
+
+  // A batch with at least one row, or nothing at the end.
+  std::optional<Batch> next();
+
+  // Says that the next call may be a while. The scan keeps its place, but drops what it has decoded
+  // ahead if memory is short or the reading was detached.
+  void rest();
+
+ private:
+  void start();
+
+  const Reading& reading_;
+  const Filter& filter_;
+  ScanOptions options_;
+  std::optional<Merge> merge_;
+  bool holds_memtables_ = false;
+  QueryMemory memory_;
+};
+
+}  // namespace tablesalt

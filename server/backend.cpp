@@ -1,0 +1,36 @@
+#include "server/backend.h"
+
+namespace tablesalt {
+namespace {
+
+StoreOptions store_options(const ServiceOptions& service, Metrics& metrics) {
+  StoreOptions options = service.store;
+  options.memtable_bytes = service.memtable_bytes();
+  options.on_sync = [&metrics](std::chrono::nanoseconds duration) { metrics.count_sync(duration); };
+  return options;
+}
+
+}  // namespace
+
+Backend::Backend(ServiceOptions given, const std::vector<std::string>& routes)
+    : options(std::move(given)),
+      metrics(routes),
+      write_memory(options.write_bytes()),
+      read_memory(options.read_bytes()),
+      store(store_options(options, metrics)),
+      parsers("parse", usable_cores()),
+      readers("read", std::max<size_t>(16, 2 * usable_cores())),
+      helpers("read-helper", usable_cores() - 1),
+      admin("admin", 2) {}
+
+void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work) {
+  pool.post([&exchange, work = std::move(work)] {
+    try {
+      work();
+    } catch (const std::exception&) {
+      exchange.respond(http::error_response(Error::current()));
+    }
+  });
+}
+
+}  // namespace tablesalt

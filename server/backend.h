@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "http/message.h"
+#include "server/metrics.h"
+#include "server/options.h"
+#include "store/store.h"
+
+namespace tablesalt {
+
+// What the routes work with.
+struct Backend {
+  Backend(ServiceOptions given, const std::vector<std::string>& routes);
+
+  const ServiceOptions options;
+  Metrics metrics;
+  MemoryBudget write_memory;
+  MemoryBudget read_memory;
+  Stamper stamper;
+  Store store;
+  ThreadPool parsers;  // for large bodies
+  ThreadPool readers;  // more than there are cores, so that long queries leave room for short ones
+  ThreadPool helpers;  // for queries that use several cores
+  ThreadPool admin;    // for requests that wait on the store
+};
+
+// Runs `work` on a pool. If it throws, that is the reply; otherwise `work` sees to it.
+void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work);
+
+}  // namespace tablesalt

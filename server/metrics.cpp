@@ -1,0 +1,134 @@
+#include "server/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include "store/run/block.h"
+#include "store/store.h"
+
+namespace tablesalt {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Histogram;
+using prometheus::Registry;
+
+Histogram::BucketBoundaries latency_bounds() {
+  return {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30};
+}
+
+double seconds(std::chrono::nanoseconds duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+template <typename Builder>
+auto& family(Builder builder, Registry& registry, const std::string& name,
+             const std::string& help) {
+  return builder.Name("tablesalt_" + name).Help(help).Register(registry);
+}
+
+// What the store counts itself is put into a registry of its own for each scrape.
+void describe_store(Registry& registry, const Metrics::Gauges& now) {
+  const auto gauge = [&](const std::string& name, const std::string& help) -> auto& {
+    return family(prometheus::BuildGauge(), registry, name, help);
+  };
+  const auto counter = [&](const std::string& name, const std::string& help) -> auto& {
+    return family(prometheus::BuildCounter(), registry, name, help);
+  };
+  const auto real = [](uint64_t number) { return static_cast<double>(number); };
+  auto& events = counter("tablet_events_total", "Events written to a tablet.");
+  auto& bytes = gauge("tablet_bytes", "Size of a tablet's runs.");
+  auto& runs = gauge("tablet_runs", "Runs of a tablet.");
+  auto& damaged = gauge("tablet_damaged_runs", "Runs of a tablet in which a read found damage.");
+  for (size_t id = 0; const TabletStatus& tablet : now.store.tablets) {
+    const prometheus::Labels labels{{"tablet", std::to_string(id++)}};
+    events.Add(labels).Increment(real(tablet.events.total));
+    bytes.Add(labels).Set(real(tablet.bytes));
+    runs.Add(labels).Set(real(tablet.runs));
+    damaged.Add(labels).Set(real(tablet.damaged_runs));
+  }
+  counter("rows_decoded_total", "Rows decoded from blocks, by queries and compactions.")
+      .Add({})
+      .Increment(real(rows_decoded()));
+  gauge("compaction_backlog", "Generations of runs that are due to be merged.")
+      .Add({})
+      .Set(real(now.store.compaction_backlog));
+  gauge("disk_free_bytes", "Free space where the data folder is.")
+      .Add({})
+      .Set(real(now.store.free_bytes));
+  gauge("ready", "1 if the store can take writes.").Add({}).Set(now.ready ? 1 : 0);
+  auto& memory = gauge("memory_bytes", "Memory held, by use.");
+  memory.Add({{"use", "memtables"}}).Set(real(now.store.memtable_bytes));
+  memory.Add({{"use", "writes"}}).Set(real(now.write_bytes));
+  memory.Add({{"use", "reads"}}).Set(real(now.read_bytes));
+}
+
+}  // namespace
+
+struct Metrics::Families {
+  struct Route {
+    std::string name;
+    Counter& successes;  // kept, because finding a counter by its labels takes a lock and a hash
+    Histogram& latency;
+  };
+
+  Registry registry;
+  Family<Counter>& requests = family(prometheus::BuildCounter(), registry, "requests_total",
+                                     "Replies, by route and status.");
+  Family<Histogram>& latencies = family(prometheus::BuildHistogram(), registry, "request_seconds",
+                                        "Time from a request's last byte to its reply's first.");
+  Counter& events =
+      family(prometheus::BuildCounter(), registry, "events_total", "Events stored.").Add({});
+  Family<Counter>& refusals = family(prometheus::BuildCounter(), registry, "events_refused_total",
+                                     "Events refused, by cause.");
+  Histogram& syncs = family(prometheus::BuildHistogram(), registry, "sync_seconds",
+                            "Time to write and sync one group of requests to the log.")
+                         .Add({}, latency_bounds());
+  std::vector<Route> routes;
+};
+
+Metrics::Metrics(const std::vector<std::string>& routes) : families_(std::make_unique<Families>()) {
+  for (const std::string& name : routes) {
+    families_->routes.push_back({name,
+                                 families_->requests.Add({{"route", name}, {"status", "200"}}),
+                                 families_->latencies.Add({{"route", name}}, latency_bounds())});
+  }
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count_reply(size_t route, int status, std::chrono::nanoseconds duration) {
+  const Families::Route& counted = families_->routes[route];
+  counted.latency.Observe(seconds(duration));
+  (status == 200
+       ? counted.successes
+       : families_->requests.Add({{"route", counted.name}, {"status", std::to_string(status)}}))
+      .Increment();
+}
+
+void Metrics::count_events(size_t accepted) {
+  families_->events.Increment(static_cast<double>(accepted));
+}
+
+void Metrics::count_refusals(Code cause, size_t count) {
+  families_->refusals.Add({{"cause", std::string(name_of(cause))}})
+      .Increment(static_cast<double>(count));
+}
+
+void Metrics::count_sync(std::chrono::nanoseconds duration) {
+  families_->syncs.Observe(seconds(duration));
+}
+
+std::string Metrics::page(const Gauges& now) const {
+  Registry store;
+  describe_store(store, now);
+  const prometheus::TextSerializer serializer;
+  return serializer.Serialize(families_->registry.Collect()) +
+         serializer.Serialize(store.Collect());
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,58 @@
+#include "server/operating_routes.h"
+
+#include <fmt/format.h>
+
+#include "store/backup.h"
+
+namespace tablesalt {
+namespace {
+
+http::Response all_well() { return {.body = Bytes("{\"status\":\"ok\"}\n")}; }
+
+}  // namespace
+
+void get_health(Backend& /*backend*/, http::Exchange& exchange) { exchange.respond(all_well()); }
+
+void get_readiness(Backend& backend, http::Exchange& exchange) {
+  const auto refusal = backend.store.refusal();
+  http::Response response = refusal ? http::error_response(*refusal) : all_well();
+  response.status = refusal ? 503 : 200;
+  exchange.respond(std::move(response));
+}
+
+void get_metrics(Backend& backend, http::Exchange& exchange) {
+  const std::string page =
+      backend.metrics.page({backend.store.status(), !backend.store.refusal(),
+                            backend.write_memory.used(), backend.read_memory.used()});
+  exchange.respond(
+      {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = Bytes(page)});
+}
+
+void get_tablets(Backend& backend, http::Exchange& exchange) {
+  std::vector<std::string> tablets;
+  for (const TabletStatus& tablet : backend.store.status().tablets) {
+    tablets.push_back(fmt::format(
+        R"({{"id":{},"events_written":{},"bytes":{},"runs":{},"recent":[{}]}})", tablets.size(),
+        tablet.events.total, tablet.bytes, tablet.runs, fmt::join(tablet.events.recent, ",")));
+  }
+  exchange.respond({.body = Bytes(fmt::format("{{\"tablets\":[{}]}}\n", fmt::join(tablets, ",")))});
+}
+
+void post_compact(Backend& backend, http::Exchange& exchange) {
+  run_on(backend.admin, exchange, [&] {
+    backend.store.compact(exchange.abandoned);
+    exchange.respond(all_well());
+  });
+}
+
+void get_backup(Backend& backend, http::Exchange& exchange) {
+  run_on(backend.admin, exchange, [&] {
+    backend.store.flush();
+    const auto backup = std::make_shared<Backup>(backend.store.snapshot().catalog);
+    exchange.respond({.content_type = "application/x-tar",
+                      .headers = "Content-Disposition: attachment; filename=\"tablesalt.tar\"\r\n",
+                      .rest = [backup](Bytes& out) { return backup->next(out); }});
+  });
+}
+
+}  // namespace tablesalt

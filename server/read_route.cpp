@@ -1,0 +1,42 @@
+#include "server/read_route.h"
+
+namespace tablesalt {
+namespace {
+
+// A failure in the first piece can still be the reply's status.
+http::Response first_piece(const std::shared_ptr<Query>& query) {
+  http::Response response{.content_type = query->content_type()};
+  if (query->next(response.body)) {
+    response.rest = [query](Bytes& out) { return query->next(out); };
+  }
+  if (query->next_cursor()) {
+    response.headers = fmt::format("Next-Cursor: {}\r\n", *query->next_cursor());
+  }
+  return response;
+}
+
+std::shared_ptr<Query> query_of(Backend& backend, http::Exchange& exchange, Plan plan) {
+  return std::make_shared<Query>(
+      std::move(plan), backend.store.snapshot(),
+      std::make_unique<QueryContext>(backend.options.query.timeout, backend.read_memory,
+                                     backend.helpers, exchange.abandoned));
+}
+
+}  // namespace
+
+void run_query(Backend& backend, http::Exchange& exchange, Planner planner) {
+  Parameters parameters = exchange.request.parameters();
+  Plan plan = planner(parameters, ReadRequest(parameters, backend.options.query, wall_time()));
+  parameters.refuse_others();
+  if (plan.is_quick(backend.store.snapshot())) {
+    exchange.respond(first_piece(query_of(backend, exchange, std::move(plan))));
+    return;
+  }
+  // The snapshot is taken when its turn comes, so that a queue of queries holds no memtables.
+  run_on(backend.readers, exchange, [&backend, &exchange, plan = std::move(plan)] {
+    http::Response response = first_piece(query_of(backend, exchange, plan));
+    exchange.respond(std::move(response));
+  });
+}
+
+}  // namespace tablesalt

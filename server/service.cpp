@@ -1,0 +1,93 @@
+#include "server/service.h"
+
+#include <fmt/format.h>
+
+#include "server/routes.h"
+
+namespace tablesalt {
+namespace {
+
+// An exchange's route counts from 1; 0 is a request that has none.
+std::vector<std::string> route_names() {
+  std::vector<std::string> names{"other"};
+  for (const Route& route : routes()) {
+    names.push_back(fmt::format("{} {}", route.method, route.path));
+  }
+  return names;
+}
+
+// A web page can make a browser send requests to loopback, but not hide where they come from.
+std::optional<Error> check_local(const http::Request& request) {
+  if (!request.host.empty() && !http::is_loopback(request.host)) {
+    return Error(Code::forbidden, "the Host {} is not local; use localhost or 127.0.0.1",
+                 excerpt(request.host));
+  }
+  if (const auto& origin = request.origin) {
+    const size_t scheme_end = origin->find("://");
+    if (scheme_end == std::string::npos || !http::is_loopback(origin->substr(scheme_end + 3))) {
+      return Error(Code::forbidden, "the Origin {} is not local", excerpt(*origin));
+    }
+  }
+  return std::nullopt;
+}
+
+http::Response no_route(const http::Request& request) {
+  std::vector<std::string_view> methods;
+  for (const Route& route : routes()) {
+    if (route.path == request.path()) {
+      methods.push_back(route.method);
+    }
+  }
+  if (methods.empty()) {
+    const auto names = route_names();
+    return http::error_response(Error(Code::not_found, "there is no route {}; there are {}",
+                                      excerpt(request.path()),
+                                      fmt::join(names.begin() + 1, names.end(), ", ")));
+  }
+  http::Response response = http::error_response(
+      Error(Code::method_not_allowed, "{} takes {}", request.path(), fmt::join(methods, " and ")));
+  response.headers = fmt::format("Allow: {}\r\n", fmt::join(methods, ", "));
+  return response;
+}
+
+}  // namespace
+
+Service::Service(ServiceOptions options) : backend_(std::move(options), route_names()) {
+  server_.emplace(
+      backend_.options.http,
+      http::ServerParts{*this, backend_.readers, backend_.write_memory, backend_.read_memory});
+}
+
+Service::~Service() {
+  server_.reset();
+  backend_.store.close();
+}
+
+std::optional<http::Response> Service::screen(http::Exchange& exchange) {
+  const http::Request& request = exchange.request;
+  if (const auto error = check_local(request)) {
+    return http::error_response(*error);
+  }
+  const auto route = std::ranges::find_if(routes(), [&, path = request.path()](const Route& known) {
+    return known.path == path && known.method == request.method;
+  });
+  if (route == routes().end()) {
+    return no_route(request);
+  }
+  exchange.route = route - routes().begin() + 1;
+  return std::nullopt;
+}
+
+void Service::handle(http::Exchange& exchange) {
+  const Route& route = routes()[exchange.route - 1];
+  if (!route.takes_parameters) {
+    exchange.request.parameters().refuse_others();
+  }
+  route.handle(backend_, exchange);
+}
+
+void Service::note_reply(const http::Exchange& exchange, int status) {
+  backend_.metrics.count_reply(exchange.route, status, Clock::now() - exchange.arrival);
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/backend.h"
+
+namespace tablesalt {
+
+// The whole service: a store, and the routes to it on a listening server.
+class Service final : private http::Handler {
+ public:
+  // Returns once it serves. Throws an Error if it cannot.
+  explicit Service(ServiceOptions options);
+
+  // Finishes the requests under way, and flushes.
+  ~Service() override;
+
+  std::string url() const { return server_->url(); }
+
+ private:
+  std::optional<http::Response> screen(http::Exchange& exchange) override;
+  void handle(http::Exchange& exchange) override;
+  void note_reply(const http::Exchange& exchange, int status) override;
+
+  Backend backend_;
+  std::optional<http::Server> server_;
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,105 @@
+#include "server/write_route.h"
+
+#include "base/json_text.h"
+#include "http/gzip.h"
+#include "ingest/json_body.h"
+
+namespace tablesalt {
+namespace {
+
+// A body up to this size is parsed sooner than another thread could be woken for it.
+constexpr size_t kInlineBytes = 16 * KiB;
+
+void append_count(Bytes& out, std::string_view member, size_t count) {
+  out.append(member);
+  append_json(out, Value::decimal(static_cast<int64_t>(count), 0));
+}
+
+void append_counts(Bytes& out, const Tally& tally) {
+  append_count(out, R"("accepted":)", tally.accepted);
+  if (tally.stamped > 0) {
+    append_count(out, R"(,"stamped":)", tally.stamped);
+  }
+  if (tally.empty > 0) {
+    append_count(out, R"(,"empty":)", tally.empty);
+  }
+}
+
+http::Response reply_to(const Tally& tally, const std::vector<Refusal>& refusals) {
+  if (refusals.empty()) {
+    http::Response response;
+    response.body.put('{');
+    append_counts(response.body, tally);
+    response.body.append("}\n");
+    return response;
+  }
+  Bytes more(",");
+  append_counts(more, tally);
+  append_count(more, R"(,"rejected":)", tally.rejected);
+  for (std::string_view lead = R"(,"errors":[)"; const Refusal& refusal : refusals) {
+    more.append(std::exchange(lead, ","));
+    append_count(more, R"({"index":)", refusal.index);
+    more.put(',');
+    http::append_error_members(more, refusal.error);
+    more.put('}');
+  }
+  more.put(']');
+  const Refusal& first = refusals.front();
+  return http::error_response(
+      Error(first.error.code(), "event {}: {} ({} refused, {} stored)", first.index,
+            first.error.message(), tally.rejected, tally.accepted),
+      more.view());
+}
+
+// While a mutation waits for the log it takes the body's place in the budget. It can be far larger.
+void trade_body_for(const Mutation& mutation, Backend& backend, http::Exchange& exchange) {
+  const size_t bytes = mutation.bytes().size();
+  if (bytes <= kInlineBytes) {
+    return;
+  }
+  exchange.request.body = Bytes();
+  const bool alone = backend.write_memory.used() == exchange.memory.bytes();
+  if (!alone && !exchange.memory.try_resize(bytes)) {
+    throw Error(Code::overloaded,
+                "too many writes are waiting; nothing was stored, so send it again");
+  }
+  exchange.memory.resize(bytes);
+}
+
+void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOptions& options) {
+  Bytes& body = exchange.request.body;
+  if (exchange.request.gzipped && !body.empty()) {
+    body = http::gunzip(body.view(), backend.options.http.max_body);
+  }
+  Parsed parsed = parse_json_body(body, options, backend.stamper);
+  for (const auto& [cause, count] : parsed.causes) {
+    backend.metrics.count_refusals(cause, count);
+  }
+  if (parsed.tally.accepted == 0) {
+    exchange.respond(reply_to(parsed.tally, parsed.refusals));
+    return;
+  }
+  trade_body_for(parsed.mutation, backend, exchange);
+  backend.store.write(std::move(parsed.mutation), [&backend, &exchange, tally = parsed.tally,
+                                                   refusals = std::move(parsed.refusals)](
+                                                      const Error* error) {
+    backend.metrics.count_events(error != nullptr ? 0 : tally.accepted);
+    exchange.respond(error != nullptr ? http::error_response(*error) : reply_to(tally, refusals));
+  });
+}
+
+}  // namespace
+
+void post_events(Backend& backend, http::Exchange& exchange) {
+  Parameters parameters = exchange.request.parameters();
+  const auto options = WriteOptions::take_from(parameters, backend.options.ingest, wall_time());
+  parameters.refuse_others();
+  if (exchange.request.body.size() <= kInlineBytes && !exchange.request.gzipped) {
+    parse_and_write(backend, exchange, options);
+  } else {
+    run_on(backend.parsers, exchange,
+           [&backend, &exchange, options] { parse_and_write(backend, exchange, options); });
+  }
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <boost/core/noinit_adaptor.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/limits.h"
+#include "base/value.h"
+#include "store/key.h"
+
+namespace tablesalt {
+
+// A vector whose resize() leaves the new elements unset.
+template <typename T>
+using Array = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
+
+// A batch ends at this many rows, or with the row that takes it past this weight.
+constexpr size_t kBatchRows = 4096;
+constexpr size_t kBatchWeight = 1 * MiB;
+constexpr size_t kCellWeight = 11;
+
+using Row = uint16_t;
+
+// Consecutive rows, or consecutive cells of a column.
+struct Range {
+  size_t begin = 0;
+  size_t end = 0;
+
+  size_t size() const { return end - begin; }
+  bool empty() const { return begin == end; }
+};
+
+// One field's readings in a batch. It is sparse: cell i belongs to row rows[i], and rows rise.
+struct Column {
+  std::string name;
+  Array<Row> rows;
+  Array<Type> types;
+  Array<int64_t> bits;  // of text: its offset << 32 | its size
+  std::string text;
+
+  size_t size() const { return rows.size(); }
+  void resize(size_t cells);
+
+  Value value(size_t cell) const {
+    if (types[cell] != Type::text) {
+      return {types[cell], bits[cell]};
+    }
+    return Value::string({text.data() + (bits[cell] >> 32), static_cast<uint32_t>(bits[cell])});
+  }
+
+  // Copies text into the column, and gives the bits for its cell.
+  int64_t keep_text(std::string_view reading) {
+    const auto place = static_cast<int64_t>(text.size() << 32 | reading.size());
+    text.append(reading);
+    return place;
+  }
+
+  // The cells in those rows.
+  Range cells_in(Range row_range) const {
+    return {first_cell_from(row_range.begin), first_cell_from(row_range.end)};
+  }
+  size_t first_cell_from(size_t row) const;
+
+  // The type of every cell, if they share one.
+  std::optional<Type> uniform_type() const;
+};
+
+// Rows in key order, each key once, as columns. It is what blocks hold and what scans hand out.
+class Batch {
+ public:
+  Array<Nanos> times;
+  Array<uint32_t> seqs;
+  std::vector<Column> columns;  // sorted by name; none is empty
+
+  size_t size() const { return times.size(); }
+  bool empty() const { return times.empty(); }
+
+  size_t device_count() const { return devices_.size(); }
+  std::string_view device(size_t index) const {
+    const size_t begin = index == 0 ? 0 : devices_[index - 1].name_end;
+    return {names_.data() + begin, devices_[index].name_end - begin};
+  }
+  Range rows_of(size_t index) const {
+    return {index == 0 ? 0 : devices_[index - 1].row_end, devices_[index].row_end};
+  }
+
+  size_t device_of(size_t row) const;
+
+  // Says that the rows from the last device's end up to `row_end` are this device's.
+  void extend_device(std::string_view name, size_t row_end);
+
+  KeyView key(size_t device_index, size_t row) const {
+    return {device(device_index), times[row], seqs[row]};
+  }
+  KeyView first_key() const { return key(0, 0); }
+  KeyView last_key() const { return key(device_count() - 1, size() - 1); }
+
+  // The first of one device's rows that is not before (time, seq), or their end.
+  size_t first_row_from(Range rows, Nanos time, uint64_t seq) const;
+
+  const Column* find(std::string_view field) const;
+  TimeSpan span() const;
+  bool has_seqs() const;
+  size_t memory_bytes() const;
+
+  // A copy with only those rows. The ranges rise and do not overlap.
+  Batch subset(std::span<const Range> ranges) const;
+
+ private:
+  struct DeviceEnd {
+    uint32_t name_end;
+    uint32_t row_end;
+  };
+  std::string names_;
+  std::vector<DeviceEnd> devices_;
+};
+
+// Appends a range to rising ones, joining it to the last if they touch.
+void add_range(std::vector<Range>& ranges, Range range);
+
+// The stretches in which `wanted` is not 0.
+std::vector<Range> ranges_of(std::span<const uint8_t> wanted);
+
+}  // namespace tablesalt

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "store/batch/batch.h"
+#include "store/key.h"
+
+namespace tablesalt {
+
+// The selected rows of one memtable or run. The reader keeps the place, not the source, so that a
+// merge of thousands of runs can drop a batch and read it again later.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Gives rows from `from` on, at least one, and moves `from` past them. Gives nothing at the end.
+  virtual std::optional<Batch> read(Key& from) = 0;
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,105 @@
+#include "store/catalog.h"
+
+#include <random>
+
+namespace tablesalt {
+namespace {
+
+constexpr std::string_view kMagic = "tsaltCAT";
+
+void put_run(Bytes& out, const RunInfo& run) {
+  for (const uint64_t number : {run.id, run.rows, run.devices, run.seal.bytes}) {
+    put_varint(out, number);
+  }
+  put_span(out, run.extent.span);
+  put_varint(out, run.extent.has_seqs ? 1 : 0);
+  out.put(run.seal.tree_checksum);
+  out.put(run.index_checksum);
+}
+
+std::shared_ptr<Run> take_run(Decoder& in, const std::shared_ptr<RunFolder>& folder) {
+  RunInfo info;
+  for (uint64_t* number : {&info.id, &info.rows, &info.devices, &info.seal.bytes}) {
+    *number = in.varint();
+  }
+  info.extent = {take_span(in), in.varint() != 0};
+  info.seal.tree_checksum = in.fixed<uint64_t>();
+  info.index_checksum = in.fixed<uint64_t>();
+  auto run = std::make_shared<Run>(folder, info);
+  run->set_listed(true);
+  return run;
+}
+
+void put_generation(Bytes& out, const Generation& generation) {
+  put_varint(out, generation.tier);
+  put_varint(out, generation.last);
+  put_varint(out, generation.runs.size());
+  put_varint(out, generation.summary ? 1 : 0);
+  generation.for_each_file([&](const Run& run) { put_run(out, run.info()); });
+}
+
+Generation take_generation(Decoder& in, const std::shared_ptr<RunFolder>& folder) {
+  Generation generation{static_cast<uint32_t>(in.varint()), in.varint()};
+  generation.runs.resize(in.count(in.rest().size()));
+  const bool has_summary = in.varint() != 0;
+  for (auto& run : generation.runs) {
+    run = take_run(in, folder);
+  }
+  generation.summary = has_summary ? take_run(in, folder) : nullptr;
+  return generation;
+}
+
+}  // namespace
+
+uint64_t Generation::bytes() const {
+  uint64_t bytes = 0;
+  for_each_file([&](const Run& run) { bytes += run.info().seal.bytes; });
+  return bytes;
+}
+
+uint64_t random_epoch() {
+  std::random_device random;
+  return std::uniform_int_distribution<uint64_t>()(random);
+}
+
+Catalog Catalog::fresh(size_t tablets) { return {random_epoch(), 0, std::vector<Tablet>(tablets)}; }
+
+uint64_t Catalog::bytes() const {
+  uint64_t bytes = 0;
+  for_each_file([&](const Run& run) { bytes += run.info().seal.bytes; });
+  return bytes;
+}
+
+Bytes Catalog::encode() const {
+  Bytes out;
+  put_file_header(out, kMagic);
+  out.put(epoch);
+  put_varint(out, flushed);
+  put_varint(out, tablets.size());
+  for (const Tablet& tablet : tablets) {
+    put_varint(out, tablet.size());
+    for (const Generation& generation : tablet) {
+      put_generation(out, generation);
+    }
+  }
+  out.put(stable_hash(out.view()));
+  return out;
+}
+
+Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>& folder) {
+  Decoder in(bytes);
+  in.file_header(kMagic);
+  const std::string_view checked = bytes.substr(0, bytes.size() - sizeof(uint64_t));
+  require(load<uint64_t>(checked.end()) == stable_hash(checked), "it fails its checksum");
+  Catalog catalog{in.fixed<uint64_t>(), in.varint()};
+  catalog.tablets.resize(in.count(in.rest().size()));
+  for (Tablet& tablet : catalog.tablets) {
+    tablet.resize(in.count(in.rest().size()));
+    for (Generation& generation : tablet) {
+      generation = take_generation(in, folder);
+    }
+  }
+  return catalog;
+}
+
+}  // namespace tablesalt

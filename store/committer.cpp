@@ -1,0 +1,161 @@
+#include "store/committer.h"
+
+#include "base/thread_pool.h"
+#include "store/compaction/policy.h"
+
+namespace tablesalt {
+namespace {
+
+constexpr size_t kMaxGroupBytes = 4 * MiB;
+
+// Writes stop while there is still room to flush what is in memory, and to compact.
+uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
+  const uint64_t tablet_bytes = state.stored_bytes / state.snapshot.tablets();
+  return active_bytes + state.frozen_bytes + std::min<uint64_t>(tablet_bytes, 1024 * MiB) + 8 * MiB;
+}
+
+}  // namespace
+
+Committer::Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents)
+    : options_(options),
+      folder_(folder),
+      contents_(contents),
+      log_(folder.disk(), folder.log(), contents.snapshot().catalog->epoch,
+           contents.snapshot().position),
+      load_(contents.snapshot().tablets()),
+      active_bytes_(contents.active().memory_bytes()),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Committer::write(Mutation mutation, WriteDone done) {
+  enqueue(std::move(mutation), std::move(done));
+}
+
+void Committer::freeze(WriteDone done) { enqueue(std::nullopt, std::move(done)); }
+
+void Committer::enqueue(std::optional<Mutation> mutation, WriteDone done) {
+  const auto deadline = Clock::now() + options_.write_patience;
+  std::unique_lock lock(mutex_);
+  queue_.push_back({std::move(mutation), std::move(done), deadline});
+  if (queue_.size() == 1) {
+    lock.unlock();
+    queued_.notify_one();
+  }
+}
+
+void Committer::stop() {
+  thread_ = {};
+  if (contents_.snapshot().catalog->flushed == log_.last()) {
+    log_.trim();
+  }
+}
+
+void Committer::run(const std::stop_token& stop) {
+  name_thread("commit");
+  for (std::vector<Request> group; take_group(group, stop); group.clear()) {
+    std::optional<Error> failure;
+    try {
+      if (group.front().mutation) {
+        commit(group);
+      } else {
+        freeze_memtable(Clock::time_point::max(), false);
+      }
+    } catch (const std::exception&) {
+      failure = Error::current();
+    }
+    for (const Request& request : group) {
+      request.done(failure ? &*failure : nullptr);
+    }
+  }
+}
+
+// A group is some writes, or one freeze.
+bool Committer::take_group(std::vector<Request>& group, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  if (!queued_.wait(lock, stop, [&] { return !queue_.empty(); })) {
+    return false;
+  }
+  size_t bytes = 0;
+  do {
+    const Request& taken = group.emplace_back(std::move(queue_.front()));
+    queue_.pop_front();
+    bytes += taken.mutation ? taken.mutation->bytes().size() : kMaxGroupBytes;
+  } while (bytes < kMaxGroupBytes && !queue_.empty() && queue_.front().mutation);
+  return true;
+}
+
+void Committer::commit(std::span<const Request> group) {
+  std::vector<std::string_view> mutations;
+  mutations.reserve(group.size());
+  size_t bytes = 0;
+  for (const Request& request : group) {
+    bytes += mutations.emplace_back(request.mutation->bytes()).size();
+  }
+  if (const auto error = refusal(contents_.state(), bytes)) {
+    throw Error(*error);
+  }
+  if (active_bytes_ >= options_.memtable_bytes ||
+      log_.segment_bytes() >= 2 * options_.memtable_bytes) {
+    freeze_memtable(group.front().deadline, true);
+  }
+  const Position first = log_.last() + 1;
+  const auto start = Clock::now();
+  log_.append(mutations);
+  if (options_.on_sync) {
+    options_.on_sync(Clock::now() - start);
+  }
+  apply(group, first);
+}
+
+// Memory that lacked part of the log would be flushed as if it were whole. So a failure here ends
+// the process, and the next start replays the log.
+void Committer::apply(std::span<const Request> group, Position first) noexcept {
+  Memtable& memtable = contents_.active();
+  std::vector<uint64_t> events = memtable.events_by_tablet();
+  for (const Request& request : group) {
+    memtable.apply(first++, *request.mutation);
+  }
+  contents_.publish(log_.last());
+  active_bytes_ = memtable.memory_bytes();
+  std::ranges::transform(memtable.events_by_tablet(), events, events.begin(), std::minus());
+  load_.add(events, wall_time());
+}
+
+void Committer::freeze_memtable(Clock::time_point deadline, bool heed_compaction) {
+  const auto may_freeze = [&](const Contents::State& state) {
+    return !state.snapshot.frozen && !(heed_compaction && is_behind(*state.snapshot.catalog));
+  };
+  const auto hopeless = [](const Contents::State& state) {
+    return state.snapshot.frozen ? state.flush_failure : state.compaction_failure;
+  };
+  const Contents::State state = contents_.wait(
+      [&](const Contents::State& now) { return may_freeze(now) || hopeless(now); }, deadline);
+  if (!may_freeze(state)) {
+    throw hopeless(state).value_or(
+        Error(Code::overloaded,
+              "writes are coming faster than the disk can take them; nothing was stored, so send "
+              "these again"));
+  }
+  if (const Position flushed = state.snapshot.catalog->flushed; flushed < log_.last()) {
+    log_.rotate(flushed);
+    contents_.freeze();
+    active_bytes_ = 0;
+  }
+}
+
+std::optional<Error> Committer::refusal() const { return refusal(contents_.state(), 0); }
+
+std::optional<Error> Committer::refusal(const Contents::State& state, size_t incoming_bytes) const {
+  if (auto failure = folder_.disk().failure()) {
+    return failure;
+  }
+  const uint64_t needed = disk_reserve(state, active_bytes_) + 2 * incoming_bytes;
+  if (const uint64_t left = folder_.disk().free_bytes(folder_.path()); left < needed) {
+    return Error(Code::disk_full,
+                 "the disk is full: {} MiB are free and {} MiB are needed; writes resume when "
+                 "there is room",
+                 left / MiB, needed / MiB + 1);
+  }
+  return std::nullopt;
+}
+
+}  // namespace tablesalt

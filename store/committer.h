@@ -1,0 +1,66 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "store/contents.h"
+#include "store/log/log_writer.h"
+#include "store/tablet_load.h"
+
+namespace tablesalt {
+
+// Called on the committer's thread: with null once a write is synced and visible, or with why not.
+using WriteDone = std::function<void(const Error*)>;
+
+// Group commit. Writers queue up; one thread logs all who wait with one sync, applies their
+// mutations and tells them. It also decides when the memtable is frozen, and when writers must
+// wait.
+class Committer {
+ public:
+  Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents);
+
+  void write(Mutation mutation, WriteDone done);
+
+  // Freezes the memtable after the writes that are queued, unless it is empty.
+  void freeze(WriteDone done);
+
+  // Finishes what is queued. If all is flushed then, it leaves an empty log.
+  void stop();
+
+  // Why a write would be refused at this moment.
+  std::optional<Error> refusal() const;
+
+  size_t active_bytes() const { return active_bytes_; }
+  TabletLoad& load() { return load_; }
+
+ private:
+  struct Request {
+    std::optional<Mutation> mutation;  // or a freeze
+    WriteDone done;
+    Clock::time_point deadline;
+  };
+
+  void enqueue(std::optional<Mutation> mutation, WriteDone done);
+  void run(const std::stop_token& stop);
+  bool take_group(std::vector<Request>& group, const std::stop_token& stop);
+  void commit(std::span<const Request> group);
+  void apply(std::span<const Request> group, Position first) noexcept;
+  void freeze_memtable(Clock::time_point deadline, bool heed_compaction);
+  std::optional<Error> refusal(const Contents::State& state, size_t incoming_bytes) const;
+
+  const StoreOptions& options_;
+  const DataFolder& folder_;
+  Contents& contents_;
+  LogWriter log_;
+  TabletLoad load_;
+  std::atomic<size_t> active_bytes_;
+  std::mutex mutex_;
+  std::condition_variable_any queued_;
+  std::deque<Request> queue_;
+  std::jthread thread_;
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,130 @@
+#include "store/compaction/compaction.h"
+
+#include <algorithm>
+
+#include "store/compaction/policy.h"
+#include "store/run/run_writer.h"
+#include "store/snapshot.h"
+
+namespace tablesalt {
+namespace {
+
+Merge merge_of(std::span<const Generation> generations, Part part, Selection selection = {}) {
+  Merge merge;
+  add_runs(merge, generations, part, std::make_shared<const Selection>(std::move(selection)));
+  return merge;
+}
+
+struct Totals {
+  uint64_t rows = 0;
+  uint64_t bytes = 0;
+  uint64_t most_devices = 0;
+};
+
+Totals totals_of(std::span<const Generation> generations) {
+  Totals totals;
+  for (const Generation& generation : generations) {
+    totals.bytes += generation.bytes();
+    for (const auto& run : generation.runs) {
+      totals.rows += run->info().rows;
+      totals.most_devices = std::max(totals.most_devices, run->info().devices);
+    }
+  }
+  return totals;
+}
+
+uint64_t windows_for(const WindowSize& window, uint64_t rows, uint64_t devices, uint64_t bytes) {
+  const uint64_t each = window_rows(window, rows, devices, bytes);
+  return std::max<uint64_t>((rows + each / 2) / each, 1);
+}
+
+struct Survey {
+  uint64_t rows = 0;
+  uint64_t devices = 0;
+  std::vector<Nanos> times;  // of about one row in every `stride`, sorted
+};
+
+Survey survey(Merge keys, uint64_t stride, const std::function<void()>& checkpoint) {
+  Survey found;
+  std::string last_device;
+  uint64_t next_sample = 0;
+  while (const auto batch = keys.next()) {
+    checkpoint();
+    for (; next_sample < found.rows + batch->size();
+         // Uneven steps, so that the sample cannot fall in step with the rows of each device.
+         next_sample += 1 + stable_hash(std::to_string(next_sample)) % (2 * stride - 1)) {
+      found.times.push_back(batch->times[next_sample - found.rows]);
+    }
+    found.rows += batch->size();
+    found.devices += batch->device_count() - (batch->device(0) == last_device ? 1 : 0);
+    last_device = batch->last_key().device;
+  }
+  std::ranges::sort(found.times);
+  return found;
+}
+
+}  // namespace
+
+Compaction::Compaction(std::shared_ptr<RunFolder> folder, std::span<const Generation> inputs,
+                       WindowSize window, bool rewrite)
+    : folder_(std::move(folder)), inputs_(inputs.begin(), inputs.end()), window_(window) {
+  output_.tier = std::ranges::max(inputs_, {}, &Generation::tier).tier + (rewrite ? 0 : 1);
+  output_.last = inputs_.back().last;
+  if (!rewrite && is_well_packed(inputs_, window_)) {
+    planned_ = true;
+    for (const Generation& input : inputs_) {
+      output_.runs.insert(output_.runs.end(), input.runs.begin(), input.runs.end());
+    }
+  }
+}
+
+bool Compaction::step(const std::function<void()>& checkpoint) {
+  if (!std::exchange(planned_, true)) {
+    plan_windows(checkpoint);
+  }
+  if (cuts_.size() > 1) {
+    Merge rows = merge_of(inputs_, Part::rows, {.from = cuts_[0], .to = cuts_[1]});
+    if (auto run = write_run(folder_, std::move(rows), Part::rows, checkpoint)) {
+      output_.runs.push_back(std::move(run));
+    }
+    cuts_.pop_front();
+  }
+  if (cuts_.size() > 1) {
+    return false;
+  }
+  if (output_.runs.size() > 1) {
+    output_.summary =
+        write_run(folder_, merge_of(inputs_, Part::summary), Part::summary, checkpoint);
+  }
+  return true;
+}
+
+// Cuts fall by the amount of data and not by the calendar, so that a short time reads about the
+// same however long the history, and a slow sensor's years still pack well.
+void Compaction::plan_windows(const std::function<void()>& checkpoint) {
+  const Totals totals = totals_of(inputs_);
+  if (folder_->disk().free_bytes(folder_->path()) < totals.bytes) {
+    throw Error(Code::disk_full, "the disk is full: compaction needs {} MiB free",
+                totals.bytes / MiB + 1);
+  }
+  cuts_ = {kDawn};
+  const uint64_t most = windows_for(window_, totals.rows, totals.most_devices, totals.bytes);
+  if (most > 1) {
+    constexpr uint64_t kSamplesPerWindow = 1024;
+    const Survey found = survey(merge_of(inputs_, Part::rows, {.fields = FieldSet::none()}),
+                                totals.rows / most / kSamplesPerWindow + 1, checkpoint);
+    const uint64_t windows = windows_for(window_, found.rows, found.devices, totals.bytes);
+    for (uint64_t i = 1; i < windows; ++i) {
+      cuts_.push_back(found.times[i * found.times.size() / windows]);
+    }
+  }
+  cuts_.push_back(kDusk);
+}
+
+void Compaction::install(Tablet& tablet) const {
+  const auto first = std::ranges::find(tablet, inputs_.front().last, &Generation::last);
+  *first = output_;
+  tablet.erase(first + 1, first + static_cast<ptrdiff_t>(inputs_.size()));
+}
+
+}  // namespace tablesalt

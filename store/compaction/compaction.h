@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "store/catalog.h"
+#include "store/options.h"
+
+namespace tablesalt {
+
+// The merge of some neighbouring generations of a tablet into one, whose runs each hold a window of
+// time. It goes a window at a time, so that small merges need not wait for a large one.
+class Compaction {
+ public:
+  // Unless `rewrite` is set, runs that are well packed are kept as they are.
+  Compaction(std::shared_ptr<RunFolder> folder, std::span<const Generation> inputs,
+             WindowSize window, bool rewrite);
+
+  // Does the next piece, and returns whether that was the last. `checkpoint` may throw to give up.
+  bool step(const std::function<void()>& checkpoint);
+
+  // Puts the result in place of the inputs.
+  void install(Tablet& tablet) const;
+
+  Position last() const { return output_.last; }
+
+ private:
+  void plan_windows(const std::function<void()>& checkpoint);
+
+  std::shared_ptr<RunFolder> folder_;
+  std::vector<Generation> inputs_;
+  WindowSize window_;
+  bool planned_ = false;
+  std::deque<Nanos> cuts_;  // the starts of the windows still to write, and the last one's end
+  Generation output_;
+};
+
+}  // namespace tablesalt

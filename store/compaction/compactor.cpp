@@ -1,0 +1,145 @@
+#include "store/compaction/compactor.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "store/compaction/policy.h"
+
+namespace tablesalt {
+namespace {
+
+bool is_fully_compacted(const Tablet& tablet) {
+  return tablet.size() <= 1 && overlap_of(tablet) <= 1;
+}
+
+}  // namespace
+
+Compactor::Compactor(const StoreOptions& options, const DataFolder& folder, Contents& contents)
+    : options_(options),
+      folder_(folder),
+      contents_(contents),
+      lanes_(contents.snapshot().tablets()),
+      width_(std::clamp<size_t>(usable_cores() / 2, 1, 4)),
+      helpers_("compact", width_ - 1),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Compactor::compact_fully(const std::atomic<bool>& abandoned) {
+  std::future<void> result;
+  contents_.update([&](Contents::State&) {
+    const std::lock_guard lock(mutex_);
+    result = requested_.emplace_back().get_future();
+  });
+  while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+    if (abandoned) {
+      throw Error(Code::cancelled, "the client hung up");
+    }
+  }
+  result.get();
+}
+
+bool Compactor::is_requested() {
+  const std::lock_guard lock(mutex_);
+  return !requested_.empty();
+}
+
+void Compactor::run(const std::stop_token& stop) {
+  name_thread("compact");
+  const auto has_work = [&](const Contents::State& state) {
+    return is_requested() || !waiting_.empty() ||
+           (!folder_.disk().failure() && (busy() || backlog_of(*state.snapshot.catalog) > 0));
+  };
+  for (;;) {
+    contents_.wait(has_work, Clock::time_point::max(), stop);
+    if (stop.stop_requested()) {
+      return;
+    }
+    begin_full();
+    try {
+      run_round(stop);
+    } catch (const std::exception&) {
+      if (!stop.stop_requested() && !contents_.state().compaction_failure) {
+        spdlog::error("cannot compact: {}", Error::current().message());
+      }
+      end_full(std::current_exception());
+      // Damage holds up no writer: the policy leaves that run alone from now on.
+      if (const Error error = Error::current(); error.code() != Code::damaged) {
+        contents_.update([&](Contents::State& state) { state.compaction_failure = error; });
+        contents_.pause(stop);
+      }
+    }
+  }
+}
+
+void Compactor::begin_full() {
+  const std::lock_guard lock(mutex_);
+  if (waiting_.empty() && !requested_.empty()) {
+    waiting_.swap(requested_);
+    for (Lane& lane : lanes_) {
+      lane = {.wants_full = true};
+    }
+  }
+}
+
+void Compactor::run_round(const std::stop_token& stop) {
+  helpers_.for_each(lanes_.size(), width_, [&](size_t tablet) {
+    try {
+      advance(tablet, stop);
+    } catch (...) {
+      lanes_[tablet] = {};
+      throw;
+    }
+  });
+  contents_.update([](Contents::State& state) { state.compaction_failure.reset(); });
+  if (std::ranges::none_of(lanes_, [](const Lane& lane) { return lane.in_full; })) {
+    end_full(nullptr);
+  }
+}
+
+// Takes one step of the tablet's newest compaction, after starting one if it is due.
+void Compactor::advance(size_t tablet, const std::stop_token& stop) {
+  Lane& lane = lanes_[tablet];
+  {
+    const auto catalog = contents_.snapshot().catalog;
+    const Tablet& generations = catalog->tablets[tablet];
+    const Position claimed = lane.stack.empty() ? 0 : lane.stack.back().last();
+    const auto due = pick_merge(
+        {std::ranges::upper_bound(generations, claimed, {}, &Generation::last), generations.end()});
+    if (std::exchange(lane.wants_full, false) && !is_fully_compacted(generations)) {
+      lane.stack.emplace_back(folder_.runs(), generations, options_.window, true);
+      lane.in_full = true;
+    } else if (!due.empty()) {
+      lane.stack.emplace_back(folder_.runs(), due, options_.window, false);
+    }
+  }
+  const auto checkpoint = [&] {
+    if (stop.stop_requested()) {
+      throw Error(Code::overloaded, "the server is stopping");
+    }
+  };
+  if (!lane.stack.empty() && lane.stack.back().step(checkpoint)) {
+    contents_.commit([&](Catalog& catalog) { lane.stack.back().install(catalog.tablets[tablet]); });
+    lane.stack.pop_back();
+    lane.in_full = lane.in_full && !lane.stack.empty();
+  }
+}
+
+bool Compactor::busy() const {
+  return std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.stack.empty(); });
+}
+
+void Compactor::end_full(const std::exception_ptr& failure) {
+  for (Lane& lane : lanes_) {
+    lane.wants_full = false;
+    lane.in_full = false;
+  }
+  for (std::promise<void>& caller : std::exchange(waiting_, {})) {
+    if (failure) {
+      caller.set_exception(failure);
+    } else {
+      caller.set_value();
+    }
+  }
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,59 @@
+#include "store/flusher.h"
+
+#include <spdlog/spdlog.h>
+
+#include "store/memtable/memtable_source.h"
+#include "store/run/run_writer.h"
+
+namespace tablesalt {
+
+Flusher::Flusher(const DataFolder& folder, Contents& contents)
+    : folder_(folder),
+      contents_(contents),
+      width_(std::min(usable_cores(), contents.snapshot().tablets())),
+      helpers_("flush", width_ - 1),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Flusher::run(const std::stop_token& stop) {
+  name_thread("flush");
+  const auto has_work = [](const Contents::State& state) { return bool(state.snapshot.frozen); };
+  while (!stop.stop_requested()) {
+    try {
+      if (const auto state = contents_.wait(has_work, Clock::time_point::max(), stop);
+          has_work(state)) {
+        flush(state);
+      }
+    } catch (const std::exception&) {
+      if (!contents_.state().flush_failure) {
+        spdlog::error("cannot flush: {}", Error::current().message());
+      }
+      contents_.update([](Contents::State& state) { state.flush_failure = Error::current(); });
+      if (folder_.disk().failure()) {
+        return;
+      }
+      contents_.pause(stop);
+    }
+  }
+}
+
+void Flusher::flush(const Contents::State& state) {
+  const auto everything = std::make_shared<const Selection>();
+  std::vector<std::shared_ptr<Run>> runs(state.snapshot.tablets());
+  helpers_.for_each(runs.size(), width_, [&](size_t tablet) {
+    Merge rows;
+    rows.add(std::make_unique<MemtableSource>(state.snapshot.frozen, tablet, state.frozen_last,
+                                              everything),
+             {});
+    runs[tablet] = write_run(folder_.runs(), std::move(rows));
+  });
+  contents_.commit([&](Catalog& catalog) {
+    catalog.flushed = state.frozen_last;
+    for (size_t tablet = 0; tablet < runs.size(); ++tablet) {
+      if (runs[tablet]) {
+        catalog.tablets[tablet].push_back({.last = state.frozen_last, .runs = {runs[tablet]}});
+      }
+    }
+  });
+}
+
+}  // namespace tablesalt

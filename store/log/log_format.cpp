@@ -1,0 +1,82 @@
+#include "store/log/log_format.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace tablesalt {
+namespace {
+
+constexpr std::string_view kMagic = "tsaltLOG";
+constexpr size_t kCheckedHeaderBytes = 20;
+
+size_t aligned(size_t bytes) { return (bytes + kFrameAlignment - 1) & ~(kFrameAlignment - 1); }
+
+void put_zeros(Bytes& out, size_t count) { out.end_at(std::fill_n(out.room(count), count, '\0')); }
+
+}  // namespace
+
+Segment segment_in(const Path& folder, Position first) {
+  return {first, folder / fmt::format("{:020}.log", first)};
+}
+
+std::vector<Segment> list_segments(const Path& folder) {
+  std::vector<Segment> segments;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    const std::string name = entry.path().filename();
+    Position first = 0;
+    std::from_chars(name.data(), name.data() + name.size(), first);
+    if (Segment segment = segment_in(folder, first); segment.path == entry.path()) {
+      segments.push_back(std::move(segment));
+    }
+  }
+  std::ranges::sort(segments, {}, &Segment::first);
+  return segments;
+}
+
+Bytes empty_segment() {
+  Bytes out;
+  put_file_header(out, kMagic);
+  put_zeros(out, kSegmentHeaderBytes + kFrameHeaderBytes - out.size());
+  return out;
+}
+
+void check_segment_header(std::string_view segment) {
+  Decoder in(segment);
+  in.file_header(kMagic);
+  require(in.fixed<uint32_t>() == 0, "its header has stray bytes");
+}
+
+void put_frame(Bytes& out, uint64_t seed, Position first,
+               std::span<const std::string_view> mutations) {
+  const size_t start = out.size();
+  put_zeros(out, kFrameHeaderBytes);
+  for (const std::string_view mutation : mutations) {
+    put_sized(out, mutation);
+  }
+  const std::string_view payload = out.view().substr(start + kFrameHeaderBytes);
+  char* const header = out.data() + start;
+  char* const end = store_at(store_at(store_at(header, first), stable_hash(payload, seed)),
+                             static_cast<uint32_t>(payload.size()));
+  store_at(end, checksum32({header, kCheckedHeaderBytes}, seed));
+  put_zeros(out, aligned(payload.size()) - payload.size());
+}
+
+std::optional<Frame> frame_at(std::string_view bytes, uint64_t seed) {
+  if (bytes.size() < kFrameHeaderBytes) {
+    return std::nullopt;
+  }
+  Decoder in(bytes);
+  const auto first = in.fixed<Position>();
+  const auto checksum = in.fixed<uint64_t>();
+  const auto size = in.fixed<uint32_t>();
+  if (first == 0 ||
+      in.fixed<uint32_t>() != checksum32(bytes.substr(0, kCheckedHeaderBytes), seed)) {
+    return std::nullopt;
+  }
+  const std::string_view payload = in.rest().substr(0, size);
+  return Frame{first, std::min(kFrameHeaderBytes + aligned(size), bytes.size()), payload,
+               payload.size() == size && stable_hash(payload, seed) == checksum};
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,80 @@
+#include "store/mutation.h"
+
+#include "base/limits.h"
+
+namespace tablesalt {
+namespace {
+
+void check_cells(Decoder cells, size_t names) {
+  while (!cells.done()) {
+    require(cells.varint() < names, "a cell has no name");
+    const auto tag = cells.fixed<uint8_t>();
+    const auto type = static_cast<Type>(tag >> 3);
+    require(type <= Type::text, "a cell has an unknown type");
+    uint64_t bits = 0;
+    copy_to(reinterpret_cast<char*>(&bits), cells.take((tag & 7) + 1));
+    if (type == Type::text) {
+      require(cells.take(unzigzag(bits)).size() <= kMaxTextBytes, "a text is too long");
+    }
+  }
+}
+
+void check_event(Decoder& in, size_t names) {
+  const auto size = in.fixed<uint32_t>();
+  const auto time = in.fixed<Nanos>();
+  require(time != kDawn && time != kDusk, "a time is out of range");
+  in.fixed<uint32_t>();
+  check_cells(Decoder(in.take(size - kRecordHeaderBytes)), names);
+  require(!in.take(in.fixed<uint8_t>()).empty(), "an event has no device");
+}
+
+}  // namespace
+
+Mutation Mutation::parse(std::string_view bytes) {
+  Decoder in(bytes);
+  require(in.fixed<Kind>() == Kind::write, "a mutation is of an unknown kind");
+  const auto event_count = in.fixed<uint32_t>();
+  Decoder events(in.take(in.fixed<uint32_t>() - kHeaderBytes));
+  size_t name_count = 0;
+  for (; !in.done(); ++name_count) {
+    in.take(in.fixed<uint8_t>());
+  }
+  for (uint32_t i = 0; i < event_count; ++i) {
+    check_event(events, name_count);
+  }
+  require(events.done(), "a mutation has more events than it says");
+  return Mutation(Bytes(bytes));
+}
+
+MutationBuilder::MutationBuilder(size_t expected_bytes) {
+  bytes_.reserve(expected_bytes + 128);
+  rewind({Mutation::kHeaderBytes, 0});
+}
+
+uint32_t MutationBuilder::add_name(std::string_view name) {
+  names_.put(static_cast<uint8_t>(name.size()));
+  names_.append(name);
+  return name_count_++;
+}
+
+void MutationBuilder::end_event(std::string_view device, Nanos time, uint32_t seq) {
+  EventRecord::write_header(bytes_.data() + mark_.bytes, bytes_.size() - mark_.bytes, time, seq);
+  char* const end = bytes_.room(1 + device.size() + kRecordHeaderBytes);
+  bytes_.end_at(copy_to(store_at(end, static_cast<uint8_t>(device.size())), device));
+  rewind({bytes_.size(), mark_.events + 1});
+}
+
+void MutationBuilder::rewind(Mark mark) {
+  mark_ = mark;
+  bytes_.truncate(mark.bytes + kRecordHeaderBytes);  // room for the next event's header
+}
+
+Mutation MutationBuilder::finish() && {
+  store_at(store_at(store_at(bytes_.data(), Mutation::Kind::write), mark_.events),
+           static_cast<uint32_t>(mark_.bytes));
+  bytes_.truncate(mark_.bytes);
+  bytes_.append(names_.view());
+  return Mutation(std::move(bytes_));
+}
+
+}  // namespace tablesalt

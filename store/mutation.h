@@ -1,0 +1,90 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.h"
+#include "store/event_record.h"
+
+namespace tablesalt {
+
+// One change to the store, in the bytes that the commit log keeps. It is self-contained: it holds
+// names rather than ids, and times that are already stamped.
+class Mutation {
+ public:
+  // Checks bytes that come from a file. Throws Error(damaged).
+  static Mutation parse(std::string_view bytes);
+
+  std::string_view bytes() const { return bytes_.view(); }
+  size_t events() const { return load<uint32_t>(bytes_.data() + kCountOffset); }
+
+  // Field names, each after a byte with its size. A cell's field is an index into them.
+  std::string_view names() const {
+    return bytes().substr(load<uint32_t>(bytes_.data() + kNamesOffset));
+  }
+
+  // Calls visit(device, EventRecord) for each event, in the order sent.
+  template <typename Visit>
+  void for_each_event(Visit&& visit) const {
+    const char* const end = names().data();
+    for (const char* at = bytes_.data() + kHeaderBytes; at != end;) {
+      const EventRecord record(at);
+      const std::string_view device(record.end() + 1, load<uint8_t>(record.end()));
+      visit(device, record);
+      at = device.end();
+    }
+  }
+
+ private:
+  friend class MutationBuilder;
+  enum class Kind : uint8_t { write = 1 };
+  static constexpr size_t kCountOffset = 1;
+  static constexpr size_t kNamesOffset = 5;
+  static constexpr size_t kHeaderBytes = 9;
+
+  explicit Mutation(Bytes bytes) : bytes_(std::move(bytes)) {}
+
+  Bytes bytes_;
+};
+
+// Writes a Mutation event by event. The caller keeps devices, names and text within base/limits.h.
+class MutationBuilder {
+ public:
+  // A place between two events.
+  struct Mark {
+    size_t bytes;
+    uint32_t events;
+  };
+
+  explicit MutationBuilder(size_t expected_bytes = 0);
+
+  // Gives a name the number by which cells refer to it.
+  uint32_t add_name(std::string_view name);
+
+  void add_cell(uint32_t field, const Value& value) {
+    bytes_.end_at(write_cell(bytes_.room(kCellRoom + value.text.size()), field, value));
+  }
+
+  // Makes an event of the cells added since the last one.
+  void end_event(std::string_view device, Nanos time, uint32_t seq);
+
+  Mark mark() const { return mark_; }
+
+  // Forgets the events and cells added since `mark`. Names stay.
+  void rewind(Mark mark);
+
+  // About what the mutation will take in a memtable.
+  size_t footprint() const {
+    constexpr size_t kOverheadBytes = 64;
+    return bytes_.size() + names_.size() + kOverheadBytes * (size_t{mark_.events} + name_count_);
+  }
+
+  Mutation finish() &&;
+
+ private:
+  Bytes bytes_;
+  Bytes names_;
+  uint32_t name_count_ = 0;
+  Mark mark_{};
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,164 @@
+#include "store/run/block.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "store/run/column_codec.h"
+#include "store/run/integers.h"
+
+namespace tablesalt {
+namespace {
+
+std::atomic<uint64_t> decoded_rows = 0;
+
+void put_frame(Bytes& out, std::string_view frame) {
+  put_sized(out, frame);
+  out.put(checksum32(frame, frame.size()));
+}
+
+Decoder take_frame(Decoder& in) {
+  const std::string_view frame = in.sized();
+  require(in.fixed<uint32_t>() == checksum32(frame, frame.size()), "a block fails its checksum");
+  return Decoder(frame);
+}
+
+// Sorted names share long prefixes, so each is kept as the part that differs from the one before.
+class NameWriter {
+ public:
+  void add(std::string_view name) {
+    const size_t shared = std::ranges::mismatch(name, previous_).in1 - name.begin();
+    put_varint(list_, shared);
+    put_sized(list_, name.substr(shared));
+    previous_ = name;
+  }
+  std::string_view list() const { return list_.view(); }
+
+ private:
+  Bytes list_;
+  std::string_view previous_;
+};
+
+// Replaces a name by the next in the list.
+void take_name(Decoder& list, std::string& name) {
+  name.resize(list.count(name.size()));
+  name.append(list.sized());
+  require(name.size() <= std::max(kMaxDeviceBytes, kMaxFieldNameBytes), "a name is too long");
+}
+
+void put_keys(Bytes& out, const Batch& batch) {
+  NameWriter names;
+  Array<int64_t> row_counts;
+  for (size_t device = 0; device < batch.device_count(); ++device) {
+    names.add(batch.device(device));
+    row_counts.push_back(static_cast<int64_t>(batch.rows_of(device).size()));
+  }
+  put_varint(out, batch.device_count());
+  put_text(out, names.list());
+  put_integers(out, row_counts);
+  put_series(out, batch.times, device_ends(batch));
+  const bool has_seqs = batch.has_seqs();
+  put_varint(out, has_seqs ? 1 : 0);
+  if (has_seqs) {
+    put_series(out, Array<int64_t>(batch.seqs.begin(), batch.seqs.end()), device_ends(batch));
+  }
+}
+
+Batch take_keys(Decoder in) {
+  Batch batch;
+  Array<int64_t> row_counts(in.count(kBatchRows));
+  const std::string list = take_text(in);
+  take_integers(in, row_counts);
+  Decoder names(list);
+  std::string name;
+  size_t rows = 0;
+  for (const uint64_t count : row_counts) {
+    require(count > 0 && count <= kBatchRows - rows, "a block has too many rows");
+    take_name(names, name);
+    batch.extend_device(name, rows += count);
+  }
+  require(rows > 0, "a block has no rows");
+  batch.times.resize(rows);
+  take_series(in, batch.times, device_ends(batch));
+  batch.seqs.resize(rows);
+  if (in.varint() == 0) {
+    std::ranges::fill(batch.seqs, 0);
+  } else {
+    Array<int64_t> seqs(rows);
+    take_series(in, seqs, device_ends(batch));
+    std::ranges::copy(seqs, batch.seqs.begin());
+  }
+  return batch;
+}
+
+std::vector<Range> selected_rows(const Batch& keys, const Selection& selection, KeyView from) {
+  std::vector<Range> ranges;
+  for (size_t device = 0; device < keys.device_count(); ++device) {
+    const std::string_view name = keys.device(device);
+    if (name >= from.device && selection.devices.contains(name)) {
+      const KeyView first = std::max(from, KeyView{name, selection.from});
+      Range rows = keys.rows_of(device);
+      rows.begin = keys.first_row_from(rows, first.time, first.seq);
+      rows.end = keys.first_row_from(rows, selection.to, 0);
+      add_range(ranges, rows);
+    }
+  }
+  return ranges;
+}
+
+// The directory gives each column's name and size, so that a read can skip the others unchecked.
+void take_columns(Decoder& in, const FieldSet& fields, Batch& batch) {
+  Decoder directory = take_frame(in);
+  const std::string list = take_text(directory);
+  std::string name;
+  for (Decoder names(list); !names.done();) {
+    take_name(names, name);
+    Decoder framed(in.take(directory.varint()));
+    if (fields.contains(name)) {
+      batch.columns.push_back(take_column(take_frame(framed), name, batch));
+    }
+  }
+}
+
+}  // namespace
+
+void put_block(Bytes& out, const Batch& batch) {
+  Bytes frame;
+  put_keys(frame, batch);
+  put_frame(out, frame.view());
+
+  NameWriter names;
+  Bytes sizes;
+  Bytes columns;
+  for (const Column& column : batch.columns) {
+    const size_t start = columns.size();
+    frame.clear();
+    put_column(frame, column, batch);
+    put_frame(columns, frame.view());
+    names.add(column.name);
+    put_varint(sizes, columns.size() - start);
+  }
+  frame.clear();
+  put_text(frame, names.list());
+  frame.append(sizes.view());
+  put_frame(out, frame.view());
+  out.append(columns.view());
+}
+
+Batch read_block(std::string_view block, const Selection& selection, KeyView from) {
+  Decoder in(block);
+  Batch batch = take_keys(take_frame(in));
+  decoded_rows.fetch_add(batch.size(), std::memory_order_relaxed);
+  const std::vector<Range> ranges = selected_rows(batch, selection, from);
+  if (ranges.empty()) {
+    return {};
+  }
+  take_columns(in, selection.fields, batch);
+  if (ranges.front().size() == batch.size()) {
+    return batch;
+  }
+  return batch.subset(ranges);
+}
+
+uint64_t rows_decoded() { return decoded_rows.load(std::memory_order_relaxed); }
+
+}  // namespace tablesalt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "store/batch/batch.h"
+#include "store/selection.h"
+
+namespace tablesalt {
+
+// Which rows of a run to read.
+enum class Part {
+  rows,
+  summary,  // at least each device's last row, and the rows with each field's last reading
+};
+
+// Where a block is, and enough about it to skip it.
+struct BlockEntry {
+  Key first;
+  Key last;
+  TimeSpan span;
+  uint32_t rows = 0;
+  uint32_t pack = 0;  // the LMDB value that holds it
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+BlockEntry append_block(Bytes& pack, uint32_t pack_number, const Batch& batch);
+
+// The first block with a key from `from` on that may hold selected rows, or null.
+const BlockEntry* find_block(std::span<const BlockEntry> blocks, const Selection& selection,
+                             KeyView from);
+
+// Source::read over blocks in key order.
+using BlockBytes = std::function<std::string_view(const BlockEntry&)>;
+std::optional<Batch> read_blocks(std::span<const BlockEntry> blocks, const Selection& selection,
+                                 Key& from, const BlockBytes& bytes_of);
+
+// The blocks of a run, in key order. It is the file's last value.
+struct RunIndex {
+  std::vector<BlockEntry> rows;
+  std::vector<BlockEntry> summary;
+
+  const std::vector<BlockEntry>& of(Part part) const { return part == Part::rows ? rows : summary; }
+
+  Bytes encode() const;
+  static RunIndex decode(std::string_view bytes);
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,139 @@
+#include "store/selection.h"
+
+#include <algorithm>
+
+namespace tablesalt {
+namespace {
+
+template <typename T>
+void sort_unique(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+bool matches(std::string_view pattern, std::string_view text) {
+  size_t star = pattern.find('*');
+  if (star == std::string_view::npos) {
+    return pattern == text;
+  }
+  if (!text.starts_with(pattern.substr(0, star))) {
+    return false;
+  }
+  text.remove_prefix(star);
+  for (;;) {
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    if (star == std::string_view::npos) {
+      return text.ends_with(pattern);
+    }
+    const size_t found = text.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) {
+      return false;
+    }
+    text.remove_prefix(found + star);
+  }
+}
+
+}  // namespace
+
+void DeviceSet::narrow_to(std::vector<std::string> devices) {
+  std::erase_if(devices, [&](const std::string& device) { return !contains(device); });
+  sort_unique(devices);
+  list_ = std::move(devices);
+}
+
+void DeviceSet::narrow_to_prefix(std::string_view prefix) {
+  narrow_from(prefix);
+  std::string end(prefix.substr(0, prefix.find_last_not_of('\xff') + 1));
+  if (!end.empty()) {
+    ++end.back();
+    narrow_before(end);
+  }
+}
+
+void DeviceSet::narrow_from(std::string_view first) {
+  if (first > first_) {
+    first_ = first;
+    trim_list();
+  }
+}
+
+void DeviceSet::narrow_before(std::string_view end) {
+  if (!end_ || end < *end_) {
+    end_ = end;
+    trim_list();
+  }
+}
+
+void DeviceSet::trim_list() {
+  if (list_) {
+    narrow_to(*std::exchange(list_, std::nullopt));
+  }
+}
+
+std::optional<std::string_view> DeviceSet::seek(std::string_view device) const {
+  if (list_) {
+    const auto found = std::lower_bound(list_->begin(), list_->end(), device);
+    return found == list_->end() ? std::nullopt : std::optional<std::string_view>(*found);
+  }
+  device = std::max<std::string_view>(device, first_);
+  return end_ && device >= *end_ ? std::nullopt : std::optional(device);
+}
+
+std::vector<size_t> DeviceSet::tablets_among(size_t tablets) const {
+  std::vector<size_t> salts(list_ ? list_->size() : tablets);
+  for (size_t i = 0; i < salts.size(); ++i) {
+    salts[i] = list_ ? salt_of((*list_)[i], tablets) : i;
+  }
+  sort_unique(salts);
+  return salts;
+}
+
+DeviceSet DeviceSet::in_tablet(size_t tablet, size_t tablets) const {
+  DeviceSet part = *this;
+  if (part.list_) {
+    std::erase_if(*part.list_,
+                  [&](const std::string& device) { return salt_of(device, tablets) != tablet; });
+  }
+  return part;
+}
+
+FieldSet FieldSet::none() {
+  FieldSet fields;
+  fields.all_ = false;
+  return fields;
+}
+
+void FieldSet::add_name(std::string name) {
+  const auto place = std::ranges::lower_bound(names_, name);
+  names_.insert(place, std::move(name));
+}
+
+void FieldSet::add_pattern(std::string pattern) {
+  if (pattern.find('*') == std::string::npos) {
+    add_name(std::move(pattern));
+  } else {
+    patterns_.push_back(std::move(pattern));
+  }
+}
+
+bool FieldSet::contains(std::string_view field) const {
+  return all_ || std::binary_search(names_.begin(), names_.end(), field) ||
+         std::ranges::any_of(patterns_,
+                             [&](const std::string& pattern) { return matches(pattern, field); });
+}
+
+std::optional<Key> Selection::seek(KeyView key) const {
+  std::string next_device;
+  if (key.time >= to) {
+    next_device = std::string(key.device) + '\0';
+    key = {next_device};
+  }
+  const auto device = devices.seek(key.device);
+  if (!device || from >= to) {
+    return std::nullopt;
+  }
+  return Key(std::max(key, KeyView{*device, from}));
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/key.h"
+
+namespace tablesalt {
+
+// A set of device ids: one range of them, or a list. It starts as all, and can only be narrowed.
+class DeviceSet {
+ public:
+  void narrow_to(std::vector<std::string> devices);
+  void narrow_to_prefix(std::string_view prefix);
+  void narrow_from(std::string_view first);
+  void narrow_before(std::string_view end);
+
+  // The least member that is not before `device`. The view lives as long as both.
+  std::optional<std::string_view> seek(std::string_view device) const;
+  bool contains(std::string_view device) const { return seek(device) == device; }
+
+  // The sorted members, if they are a list.
+  const std::optional<std::vector<std::string>>& list() const { return list_; }
+
+  // The tablets that may hold members, and the members that one of them may hold.
+  std::vector<size_t> tablets_among(size_t tablets) const;
+  DeviceSet in_tablet(size_t tablet, size_t tablets) const;
+
+ private:
+  void trim_list();
+
+  std::string first_;
+  std::optional<std::string> end_;
+  std::optional<std::vector<std::string>> list_;  // lies within the range
+};
+
+// A set of field names. It starts as all.
+class FieldSet {
+ public:
+  static FieldSet none();
+
+  // Each has no effect on the set of all. In a pattern, `*` matches any text.
+  void add_name(std::string name);
+  void add_pattern(std::string pattern);
+
+  bool is_all() const { return all_; }
+  bool is_none() const { return !all_ && names_.empty() && patterns_.empty(); }
+  bool contains(std::string_view field) const;
+
+ private:
+  bool all_ = true;
+  std::vector<std::string> names_;  // sorted
+  std::vector<std::string> patterns_;
+};
+
+// Which cells a read is about.
+struct Selection {
+  DeviceSet devices;
+  Nanos from = kDawn;  // inclusive
+  Nanos to = kDusk;    // exclusive
+  FieldSet fields;
+
+  bool overlaps(TimeSpan span) const {
+    return !span.empty() && span.first < to && span.last >= from;
+  }
+
+  // The least selected key that is not before `key`.
+  std::optional<Key> seek(KeyView key) const;
+};
+
+}  // namespace tablesalt

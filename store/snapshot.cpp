@@ -1,0 +1,150 @@
+#include "store/snapshot.h"
+
+#include "store/memtable/memtable_source.h"
+
+namespace tablesalt {
+namespace {
+
+constexpr uint64_t kQuickRows = 4 * kBatchRows;
+constexpr size_t kQuickDevices = 8;
+
+// The selection with only the devices that a tablet may hold.
+std::shared_ptr<const Selection> in_tablet(const Selection& selection, size_t tablet,
+                                           size_t tablets) {
+  return std::make_shared<const Selection>(Selection{selection.devices.in_tablet(tablet, tablets),
+                                                     selection.from, selection.to,
+                                                     selection.fields});
+}
+
+// Calls visit(run, part) for each run to read. A summary knows only the last readings, so it serves
+// only where the selection does not end among its rows.
+template <typename Visit>
+void for_each_run(std::span<const Generation> generations, Part part, const Selection& selection,
+                  Visit&& visit) {
+  const auto summary_serves = [&](const Run& run) {
+    return part == Part::summary && run.span().last < selection.to;
+  };
+  const auto offer = [&](const Run& run) {
+    if (selection.overlaps(run.span())) {
+      visit(run, summary_serves(run) ? Part::summary : Part::rows);
+    }
+  };
+  for (const Generation& generation : generations) {
+    if (generation.summary && summary_serves(*generation.summary)) {
+      offer(*generation.summary);
+      continue;
+    }
+    for (const auto& run : generation.runs) {
+      offer(*run);
+    }
+  }
+}
+
+template <typename Visit>
+void for_each_memtable(const Snapshot& snapshot, size_t tablet, const Selection& selection,
+                       Visit&& visit) {
+  for (const auto* memtable : {&snapshot.frozen, &snapshot.active}) {
+    if (*memtable && selection.overlaps((*memtable)->extent(tablet).span)) {
+      visit(*memtable);
+    }
+  }
+}
+
+void add_memory(Merge& merge, const Snapshot& snapshot, size_t tablet,
+                const std::shared_ptr<const Selection>& selection, const Key& from) {
+  for_each_memtable(snapshot, tablet, *selection, [&](const auto& memtable) {
+    merge.add(std::make_unique<MemtableSource>(memtable, tablet, snapshot.position, selection),
+              from);
+  });
+  if (snapshot.packed) {
+    merge.add(PackedRows::source({snapshot.packed, &(*snapshot.packed)[tablet]}, selection), from);
+  }
+}
+
+}  // namespace
+
+void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
+              const std::shared_ptr<const Selection>& selection, const Key& from) {
+  const auto start = selection->seek(from.view());
+  if (!start) {
+    return;
+  }
+  for_each_run(generations, part, *selection, [&](const Run& run, Part read) {
+    // Starting each run at its first time lets one device's history open them one after another.
+    merge.add(run.source(read, selection),
+              std::max(start->view(), KeyView{start->device, run.span().first}));
+  });
+}
+
+void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions& options) const {
+  for (const size_t tablet :
+       options.tablet ? std::vector{*options.tablet} : selection.devices.tablets_among(tablets())) {
+    const auto narrowed = in_tablet(selection, tablet, tablets());
+    add_runs(merge, catalog->tablets[tablet], options.part, narrowed, options.from);
+    add_memory(merge, *this, tablet, narrowed, options.from);
+  }
+}
+
+std::vector<Extent> Snapshot::extents(const Selection& selection) const {
+  std::vector<Extent> found;
+  for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    for_each_run(catalog->tablets[tablet], Part::rows, selection,
+                 [&](const Run& run, Part) { found.push_back(run.info().extent); });
+    for_each_memtable(*this, tablet, selection,
+                      [&](const auto& memtable) { found.push_back(memtable->extent(tablet)); });
+    if (packed && selection.overlaps((*packed)[tablet].extent().span)) {
+      found.push_back((*packed)[tablet].extent());
+    }
+  }
+  return found;
+}
+
+bool Snapshot::is_quick(const Selection& selection, Part part) const {
+  if (!selection.devices.list() || selection.devices.list()->size() > kQuickDevices) {
+    return false;
+  }
+  uint64_t rows = 0;
+  for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    for_each_run(catalog->tablets[tablet], part, selection, [&](const Run& run, Part read) {
+      if (rows <= kQuickRows) {
+        rows += run.rows_to_decode(read, selection).value_or(kQuickRows + 1);
+      }
+    });
+    for_each_memtable(*this, tablet, selection, [&](const auto& memtable) {
+      const auto devices = memtable->devices(tablet, selection.devices);
+      for (const Memtable::Named& named : *devices) {
+        rows += memtable->event_count(*named.device);
+      }
+    });
+  }
+  return rows <= kQuickRows;
+}
+
+uint64_t Snapshot::stored_rows(const Selection& selection) const {
+  uint64_t rows = 0;
+  for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    for_each_run(catalog->tablets[tablet], Part::rows, selection,
+                 [&](const Run& run, Part) { rows += run.info().rows; });
+  }
+  return rows;
+}
+
+Snapshot Snapshot::detached(const Selection& selection) const {
+  auto rows = std::make_shared<std::vector<PackedRows>>(tablets());
+  for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    Merge merge;
+    add_memory(merge, *this, tablet, in_tablet(selection, tablet, tablets()), {});
+    (*rows)[tablet] = PackedRows(std::move(merge));
+  }
+  return {.catalog = catalog, .position = position, .packed = std::move(rows)};
+}
+
+size_t Snapshot::packed_bytes() const {
+  size_t bytes = 0;
+  for (size_t tablet = 0; packed && tablet < tablets(); ++tablet) {
+    bytes += (*packed)[tablet].memory_bytes();
+  }
+  return bytes;
+}
+
+}  // namespace tablesalt

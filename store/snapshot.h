@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "store/batch/merge.h"
+#include "store/catalog.h"
+#include "store/memtable/memtable.h"
+#include "store/memtable/packed_rows.h"
+
+namespace tablesalt {
+
+struct ScanOptions {
+  // With Part::summary, a scan may leave out any row but the last ones before the selection's end.
+  Part part = Part::rows;
+  std::optional<size_t> tablet;  // or all
+  Key from;
+};
+
+// The store as it was at one position. It keeps its memtables and runs alive. Thread-safe.
+struct Snapshot {
+  std::shared_ptr<const Catalog> catalog;
+  std::shared_ptr<const Memtable> frozen;  // being flushed, or null
+  std::shared_ptr<const Memtable> active;
+  Position position = 0;
+  std::shared_ptr<const std::vector<PackedRows>> packed;  // by tablet, in place of the memtables
+
+  size_t tablets() const { return catalog->tablets.size(); }
+
+  // Adds the selected rows to a merge, with the selected fields. A row may have none of them.
+  void scan(Merge& merge, const Selection& selection, const ScanOptions& options = {}) const;
+
+  // Of each memtable and run that may hold selected rows.
+  std::vector<Extent> extents(const Selection& selection) const;
+
+  // Whether a scan is sure to decode only a few blocks, from files that are open.
+  bool is_quick(const Selection& selection, Part part) const;
+
+  // The rows of the runs that overlap the selection.
+  uint64_t stored_rows(const Selection& selection) const;
+
+  // A snapshot that gives the same for this selection or a narrower one, and holds no memtable. A
+  // long read works from one, so that it cannot keep memory that writers need.
+  Snapshot detached(const Selection& selection) const;
+  size_t packed_bytes() const;
+};
+
+// Adds to a merge the runs of some generations, oldest first, that overlap the selection.
+void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
+              const std::shared_ptr<const Selection>& selection, const Key& from = {});
+
+}  // namespace tablesalt

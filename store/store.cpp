@@ -1,0 +1,118 @@
+#include "store/store.h"
+
+#include <spdlog/spdlog.h>
+
+#include <future>
+
+#include "store/compaction/policy.h"
+#include "store/log/log_reader.h"
+
+namespace tablesalt {
+namespace {
+
+const Path& made(const Path& folder) {
+  if (std::error_code error; !create_directories(folder, error) && error) {
+    throw file_error("make the data folder", folder, error.value());
+  }
+  return folder;
+}
+
+}  // namespace
+
+Store::Store(StoreOptions options)
+    : options_(std::move(options)),
+      folder_(options_.disk, made(options_.folder)),
+      contents_(folder_, open_catalog(), options_.memtable_bytes),
+      flusher_(folder_, recovered()),
+      compactor_(std::in_place, options_, folder_, contents_),
+      committer_(options_, folder_, contents_) {}
+
+Catalog Store::open_catalog() {
+  if (folder_.blank()) {
+    folder_.create(options_.tablets.value_or(kDefaultTablets));
+  }
+  Catalog catalog = folder_.read_catalog();
+  if (const size_t tablets = catalog.tablets.size();
+      options_.tablets.value_or(tablets) != tablets) {
+    throw Error(
+        Code::bad_config,
+        "{} was made with {} tablets, and that cannot change; leave out the setting tablets",
+        folder_.path().string(), tablets);
+  }
+  return catalog;
+}
+
+Contents& Store::recovered() {
+  const auto catalog = contents_.snapshot().catalog;
+  size_t events = 0;
+  const LogEnd end = read_log(folder_.log(), catalog->epoch, catalog->flushed,
+                              [&](Position position, const Mutation& mutation) {
+                                contents_.active().apply(position, mutation);
+                                events += mutation.events();
+                              });
+  folder_.settle(*catalog, end.segment);
+  contents_.publish(end.last);
+  if (events > 0) {
+    spdlog::info("replayed {} events from the log", events);
+  }
+  if (end.torn_bytes > 0) {
+    spdlog::warn("cut {} bytes of an unfinished write off the end of {}", end.torn_bytes,
+                 end.segment.string());
+  }
+  return contents_;
+}
+
+void Store::close() {
+  compactor_.reset();
+  try {
+    flush();
+    committer_.stop();
+  } catch (const Error& error) {
+    spdlog::warn("the next start will replay the log: {}", error.message());
+  }
+}
+
+void Store::flush() {
+  const Position wanted = snapshot().position;
+  const auto frozen = std::make_shared<std::promise<std::optional<Error>>>();
+  committer_.freeze([frozen](const Error* error) {
+    frozen->set_value(error != nullptr ? std::optional(*error) : std::nullopt);
+  });
+  if (const auto error = frozen->get_future().get()) {
+    throw Error(*error);
+  }
+  const auto done = [&](const Contents::State& state) {
+    return state.snapshot.catalog->flushed >= wanted;
+  };
+  const auto state =
+      contents_.wait([&](const auto& now) { return done(now) || now.flush_failure; });
+  if (!done(state)) {
+    throw Error(*state.flush_failure);
+  }
+}
+
+void Store::compact(const std::atomic<bool>& abandoned) {
+  flush();
+  compactor_->compact_fully(abandoned);
+}
+
+StoreStatus Store::status() {
+  const auto catalog = snapshot().catalog;
+  StoreStatus status{{},
+                     backlog_of(*catalog),
+                     folder_.disk().free_bytes(folder_.path()),
+                     committer_.active_bytes() + contents_.state().frozen_bytes};
+  for (const TabletLoad::Counts& events : committer_.load().counts(wall_time())) {
+    const Tablet& generations = catalog->tablets[status.tablets.size()];
+    TabletStatus& tablet = status.tablets.emplace_back(TabletStatus{events});
+    for (const Generation& generation : generations) {
+      tablet.bytes += generation.bytes();
+      tablet.runs += generation.runs.size();
+      generation.for_each_file(
+          [&](const Run& run) { tablet.damaged_runs += run.damaged() ? 1 : 0; });
+    }
+  }
+  return status;
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "store/committer.h"
+#include "store/compaction/compactor.h"
+#include "store/flusher.h"
+
+namespace tablesalt {
+
+struct TabletStatus {
+  TabletLoad::Counts events;
+  uint64_t bytes = 0;
+  size_t runs = 0;
+  size_t damaged_runs = 0;
+};
+
+struct StoreStatus {
+  std::vector<TabletStatus> tablets;
+  size_t compaction_backlog = 0;
+  uint64_t free_bytes = 0;
+  size_t memtable_bytes = 0;
+};
+
+// Keeps rows safe and sorted. Thread-safe. See docs/architecture.md.
+class Store {
+ public:
+  // Locks the folder, makes it if it is new, and replays its log. Throws an Error that names the
+  // file, and changes nothing, if the catalog or the log is damaged or of an unknown version.
+  explicit Store(StoreOptions options);
+
+  // Destroying a store that is not closed loses nothing; the next start replays the log.
+  // Closing flushes first. Nothing may be called afterwards.
+  void close();
+
+  void write(Mutation mutation, WriteDone done) {
+    committer_.write(std::move(mutation), std::move(done));
+  }
+
+  // It has every write that was done before the call.
+  Snapshot snapshot() const { return contents_.snapshot(); }
+
+  // Each returns when all earlier writes are in runs, or in fully compacted runs, or throws why
+  // not.
+  void flush();
+  void compact(const std::atomic<bool>& abandoned = false);  // setting that stops only the wait
+
+  // Why a write would be refused at this moment.
+  std::optional<Error> refusal() const { return committer_.refusal(); }
+
+  StoreStatus status();
+
+ private:
+  Catalog open_catalog();
+  Contents& recovered();
+
+  StoreOptions options_;
+  DataFolder folder_;
+  Contents contents_;
+  Flusher flusher_;
+  std::optional<Compactor> compactor_;
+  Committer committer_;
+};
+
+}  // namespace tablesalt
