@@ -8,30 +8,6 @@
 namespace tablesalt {
 namespace {
 
-// The eight decimal digits of a number below 10^8, one a byte, the most significant first.
-uint64_t eight_digits(uint64_t number) {
-  const uint64_t fours = number / 10000 | (number % 10000) << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-  return tens | (twos - 10 * tens) << 8;
-}
-
-// Nearly every reading takes this path. It has no branches, because the count of digits and of
-// trailing zeros changes from one value to the next and would be mispredicted.
-char* write_short_decimal(char* to, uint64_t magnitude, int scale) {
-  constexpr uint64_t kAsciiZeros = 0x3030303030303030;
-  const uint64_t digits = eight_digits(magnitude);
-  const int whole = 8 - scale;
-  const int leading_zeros = std::min(std::countr_zero(digits) / 8, whole - 1);
-  const int places = std::max(scale - std::countl_zero(digits) / 8, 0);
-  store_at(to, (digits | kAsciiZeros) >> 8 * leading_zeros);
-  to += whole - leading_zeros;
-  *to = '.';
-  store_at(to + 1, (digits | kAsciiZeros) >> (8 * whole & 63));
-  return to + places + (places > 0 ? 1 : 0);
-}
-
 char* write_long_decimal(char* to, uint64_t magnitude, int scale) {
   for (; scale > 0 && magnitude % 10 == 0; --scale) {
     magnitude /= 10;
@@ -67,14 +43,9 @@ char* write_escape(char* to, char c) {
 
 }  // namespace
 
-char* write_scalar(char* to, Type type, int64_t bits) {
-  if (is_decimal(type)) [[likely]] {
-    *to = '-';
-    to += bits < 0 ? 1 : 0;
-    const uint64_t magnitude = bits < 0 ? -static_cast<uint64_t>(bits) : bits;
-    return magnitude < 100'000'000 && scale_of(type) < 8
-               ? write_short_decimal(to, magnitude, scale_of(type))
-               : write_long_decimal(to, magnitude, scale_of(type));
+char* write_rare_scalar(char* to, Type type, int64_t bits) {
+  if (is_decimal(type)) {
+    return write_long_decimal(copy_to(to, bits < 0 ? "-" : ""), magnitude_of(bits), scale_of(type));
   }
   if (type == Type::real) {
     return write_real(to, std::bit_cast<double>(bits));

@@ -15,12 +15,27 @@ NetworkThread::NetworkThread(Shared& shared) : shared_(shared) {
   co_spawn(executor(), sweep(), asio::detached);
   thread_ = std::jthread([this] {
     name_thread("network");
-    context_.run();
+    run();
   });
 }
 
 NetworkThread::~NetworkThread() {
   post(executor(), [this] { timer_.cancel(); });
+}
+
+// Waking a core that has gone idle takes longer than a small request does. So after any work the
+// thread looks for more for a moment, giving way to any other that can run, before it sleeps.
+void NetworkThread::run() {
+  constexpr auto kLinger = 50us;
+  while (context_.run_one() > 0) {
+    for (auto until = Clock::now() + kLinger; Clock::now() < until;) {
+      if (context_.poll() > 0) {
+        until = Clock::now() + kLinger;
+      } else {
+        std::this_thread::yield();
+      }
+    }
+  }
 }
 
 void NetworkThread::adopt(Socket socket) {

@@ -54,6 +54,7 @@ class NetworkThread {
   Clock::time_point now() const { return now_; }
 
  private:
+  void run();
   Task<> serve(Socket socket);
   Task<> sweep();
 

@@ -16,7 +16,7 @@ constexpr uint64_t kLongScanRows = 50'000'000;
 Query::Query(Plan plan, Snapshot snapshot, std::unique_ptr<QueryContext> context)
     : plan_(std::move(plan)),
       context_(std::move(context)),
-      reading_(std::move(snapshot), plan_.request.filter, *context_) {}
+      reading_(std::move(snapshot), plan_.request.filter, plan_.part, *context_) {}
 
 std::string_view Query::content_type() const {
   constexpr std::array kTypes = {"application/json", "application/x-ndjson",

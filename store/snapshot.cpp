@@ -50,11 +50,12 @@ void for_each_memtable(const Snapshot& snapshot, size_t tablet, const Selection&
   }
 }
 
-void add_memory(Merge& merge, const Snapshot& snapshot, size_t tablet,
+void add_memory(Merge& merge, const Snapshot& snapshot, size_t tablet, Part part,
                 const std::shared_ptr<const Selection>& selection, const Key& from) {
   for_each_memtable(snapshot, tablet, *selection, [&](const auto& memtable) {
-    merge.add(std::make_unique<MemtableSource>(memtable, tablet, snapshot.position, selection),
-              from);
+    merge.add(
+        std::make_unique<MemtableSource>(memtable, tablet, snapshot.position, selection, part),
+        from);
   });
   if (snapshot.packed) {
     merge.add(PackedRows::source({snapshot.packed, &(*snapshot.packed)[tablet]}, selection), from);
@@ -81,7 +82,7 @@ void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions&
        options.tablet ? std::vector{*options.tablet} : selection.devices.tablets_among(tablets())) {
     const auto narrowed = in_tablet(selection, tablet, tablets());
     add_runs(merge, catalog->tablets[tablet], options.part, narrowed, options.from);
-    add_memory(merge, *this, tablet, narrowed, options.from);
+    add_memory(merge, *this, tablet, options.part, narrowed, options.from);
   }
 }
 
@@ -129,11 +130,11 @@ uint64_t Snapshot::stored_rows(const Selection& selection) const {
   return rows;
 }
 
-Snapshot Snapshot::detached(const Selection& selection) const {
+Snapshot Snapshot::detached(const Selection& selection, Part part) const {
   auto rows = std::make_shared<std::vector<PackedRows>>(tablets());
   for (const size_t tablet : selection.devices.tablets_among(tablets())) {
     Merge merge;
-    add_memory(merge, *this, tablet, in_tablet(selection, tablet, tablets()), {});
+    add_memory(merge, *this, tablet, part, in_tablet(selection, tablet, tablets()), {});
     (*rows)[tablet] = PackedRows(std::move(merge));
   }
   return {.catalog = catalog, .position = position, .packed = std::move(rows)};

@@ -43,7 +43,7 @@ struct Snapshot {
 
   // A snapshot that gives the same for this selection or a narrower one, and holds no memtable. A
   // long read works from one, so that it cannot keep memory that writers need.
-  Snapshot detached(const Selection& selection) const;
+  Snapshot detached(const Selection& selection, Part part = Part::rows) const;
   size_t packed_bytes() const;
 };
 

@@ -84,11 +84,6 @@ void Tablesalt::check_count(Tally expected, std::string_view field, Time end) co
   add(target, "field", field);
   add(target, "to", std::to_string(unix_ms(end)));
   http::Reply reply = client().get(target);
-  if (reply.status == 404) {
-    size_t events = count_events();
-    require(events == expected.events, "tablesalt has {} of {} events", events, expected.events);
-    return;
-  }
   require_status(reply, 200, target);
   size_t values = read_tablesalt_count(reply.body);
   require(values == expected.values, "tablesalt has {} of {} values", values, expected.values);

@@ -42,6 +42,7 @@ void EventText::set_batch(const Batch& batch) {
                        index_of(csv_fields_, column.name)});
   }
   keys_.room(kStride);
+  row_room_ = keys_.size() + (fields_.size() + 1) * kScalarRoom;
 }
 
 void EventText::set_device(size_t device) {
@@ -76,18 +77,22 @@ void EventText::write_json(Bytes& out, size_t row) {
   }
   const Field* const fields = fields_.data();
   const char* const keys = keys_.data();
+  const size_t room = row_room_;
+  char* to = out.room(room);
   cells_.for_each(row, [&](size_t column, size_t cell) {
     const Field& field = fields[column];
-    char* const to = copy_in_strides(out.room(field.key_size + kStride + kScalarRoom),
-                                     keys + field.key_offset, field.key_size);
-    if (field.types[cell] != Type::text) [[likely]] {
-      out.end_at(write_scalar(to, field.types[cell], field.bits[cell]));
+    const Type type = field.types[cell];
+    const int64_t bits = field.bits[cell];
+    to = copy_in_strides(to, keys + field.key_offset, field.key_size);
+    if (type != Type::text) [[likely]] {
+      to = write_scalar(to, type, bits);
     } else {
       out.end_at(to);
       append_json_string(out, batch_->columns[column].value(cell).text);
+      to = out.room(room);
     }
   });
-  out.put('}');
+  out.end_at(store_at(to, '}'));
 }
 
 void EventText::write_csv(Bytes& out, size_t row) {

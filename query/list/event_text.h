@@ -42,7 +42,8 @@ class EventText {
   RowCells cells_;
   std::vector<Field> fields_;
   Bytes keys_;
-  Bytes lead_;  // an event's text up to its time
+  size_t row_room_ = 0;  // enough for any row's fields, but for their text
+  Bytes lead_;           // an event's text up to its time
 };
 
 }  // namespace tablesalt

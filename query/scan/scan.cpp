@@ -8,7 +8,7 @@ void Reading::detach() {
   }
   Selection needed = filter_.to_read();
   needed.from = lead_in_ ? kDawn : needed.from;
-  snapshot_ = snapshot_.detached(needed);
+  snapshot_ = snapshot_.detached(needed, part_);
   memory_.hold(snapshot_.packed_bytes(), "narrow it, or read it in pages with limit");
 }
 
@@ -32,7 +32,7 @@ std::optional<Batch> Scan::next() {
   }
   for (;;) {
     reading_.context().check();
-    auto batch = merge_->next();
+    auto batch = merge_->next(Merge::Batches::any);
     if (!batch) {
       return std::nullopt;
     }

@@ -11,9 +11,11 @@ namespace tablesalt {
 // What one query reads from. All its scans share it.
 class Reading {
  public:
-  Reading(Snapshot snapshot, Filter filter, QueryContext& context)
+  // With Part::summary, its scans may read nothing else.
+  Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& context)
       : snapshot_(std::move(snapshot)),
         filter_(std::move(filter)),
+        part_(part),
         context_(context),
         memory_(context) {}
 
@@ -32,6 +34,7 @@ class Reading {
  private:
   Snapshot snapshot_;
   Filter filter_;
+  Part part_;
   QueryContext& context_;
   QueryMemory memory_;
   bool lead_in_ = false;

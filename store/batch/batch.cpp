@@ -6,21 +6,16 @@
 namespace tablesalt {
 namespace {
 
-constexpr Row kDropped = 0xffff;
-
-Column subset_of(const Column& column, Range rows, const Array<Row>& new_rows) {
-  const Range cells = column.cells_in(rows);
+Column subset_of(const Column& column, std::span<const Move> moves, size_t rows) {
   Column kept{column.name};
-  kept.resize(std::min(cells.size(), size_t{new_rows[rows.size() - 1]} + 1));
+  kept.resize(std::min(column.size(), rows));
   size_t count = 0;
-  for (size_t cell = cells.begin; cell < cells.end; ++cell) {
-    if (const Row row = new_rows[column.rows[cell] - rows.begin]; row != kDropped) {
-      const Value value = column.value(cell);
-      kept.rows[count] = row;
-      kept.types[count] = value.type;
-      kept.bits[count++] = value.type == Type::text ? kept.keep_text(value.text) : value.bits;
-    }
-  }
+  column.for_each_moved(moves, [&](Range cells, size_t shift) {
+    kept.copy_values(column, cells, count);
+    std::transform(column.rows.data() + cells.begin, column.rows.data() + cells.end,
+                   &kept.rows[count], [shift](Row row) { return static_cast<Row>(row + shift); });
+    count += cells.size();
+  });
   kept.resize(count);
   return kept;
 }
@@ -31,13 +26,6 @@ void Column::resize(size_t cells) {
   rows.resize(cells);
   types.resize(cells);
   bits.resize(cells);
-}
-
-size_t Column::first_cell_from(size_t row) const {
-  if (rows.empty() || rows.back() + size_t{1} == rows.size()) {
-    return std::min(row, size());  // no gaps
-  }
-  return std::ranges::lower_bound(rows, row) - rows.begin();
 }
 
 std::optional<Type> Column::uniform_type() const {
@@ -53,8 +41,13 @@ void Batch::extend_device(std::string_view name, size_t row_end) {
   devices_.back().row_end = static_cast<uint32_t>(row_end);
 }
 
-size_t Batch::device_of(size_t row) const {
-  return std::ranges::upper_bound(devices_, row, {}, &DeviceEnd::row_end) - devices_.begin();
+void Batch::append_keys(const Batch& from, std::string_view name, Range rows) {
+  const size_t first = size();
+  times.resize(first + rows.size());
+  seqs.resize(first + rows.size());
+  std::copy_n(&from.times[rows.begin], rows.size(), &times[first]);
+  std::copy_n(&from.seqs[rows.begin], rows.size(), &seqs[first]);
+  extend_device(name, size());
 }
 
 size_t Batch::first_row_from(Range rows, Nanos time, uint64_t seq) const {
@@ -96,26 +89,20 @@ Batch Batch::subset(std::span<const Range> ranges) const {
   if (ranges.empty()) {
     return kept;
   }
-  const Range rows{ranges.front().begin, ranges.back().end};
-  Array<Row> new_rows(rows.size(), kDropped);
+  std::vector<Move> moves;
+  moves.reserve(ranges.size());
   size_t owner = 0;
   for (const Range range : ranges) {
-    for (size_t row = range.begin; row < range.end;) {
+    moves.push_back({range, kept.size()});
+    for (size_t row = range.begin; row < range.end; row = rows_of(owner).end) {
       while (rows_of(owner).end <= row) {
         ++owner;
       }
-      const size_t end = std::min(range.end, rows_of(owner).end);
-      for (size_t to = kept.size(), from = row; from < end; ++from) {
-        new_rows[from - rows.begin] = static_cast<Row>(to++);
-      }
-      kept.times.insert(kept.times.end(), times.data() + row, times.data() + end);
-      kept.seqs.insert(kept.seqs.end(), seqs.data() + row, seqs.data() + end);
-      kept.extend_device(device(owner), kept.size());
-      row = end;
+      kept.append_keys(*this, device(owner), {row, std::min(range.end, rows_of(owner).end)});
     }
   }
   for (const Column& column : columns) {
-    if (Column part = subset_of(column, rows, new_rows); part.size() > 0) {
+    if (Column part = subset_of(column, moves, kept.size()); part.size() > 0) {
       kept.columns.push_back(std::move(part));
     }
   }

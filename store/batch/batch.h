@@ -2,6 +2,7 @@
 
 #include <boost/core/noinit_adaptor.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -35,6 +36,12 @@ struct Range {
   bool empty() const { return begin == end; }
 };
 
+// Consecutive rows of one batch, and the row at which they start in another.
+struct Move {
+  Range rows;
+  size_t to = 0;
+};
+
 // One field's readings in a batch. It is sparse: cell i belongs to row rows[i], and rows rise.
 struct Column {
   std::string name;
@@ -64,11 +71,67 @@ struct Column {
   Range cells_in(Range row_range) const {
     return {first_cell_from(row_range.begin), first_cell_from(row_range.end)};
   }
-  size_t first_cell_from(size_t row) const;
+  size_t first_cell_from(size_t row) const {
+    return is_gapless() ? std::min(row, size())
+                        : std::ranges::lower_bound(rows, row) - rows.begin();
+  }
+
+  // Calls visit(cells, shift) for the cells of each move that has any. Adding `shift` to a cell's
+  // row gives its new one. The moves rise.
+  template <typename Visit>
+  void for_each_moved(std::span<const Move> moves, Visit&& visit) const {
+    auto move = moves.begin();
+    if (is_gapless()) {
+      for (; move != moves.end() && move->rows.begin < size(); ++move) {
+        visit(Range{move->rows.begin, std::min(move->rows.end, size())},
+              move->to - move->rows.begin);
+      }
+      return;
+    }
+    for (size_t cell = first_cell_from(move->rows.begin); cell < size();) {
+      if (move->rows.end <= rows[cell]) {
+        move = std::partition_point(
+            move, moves.end(), [&](const Move& other) { return other.rows.end <= rows[cell]; });
+        if (move == moves.end()) {
+          return;
+        }
+      }
+      const auto skip_to = [&](size_t row) {
+        while (cell < size() && rows[cell] < row) {
+          ++cell;
+        }
+        return cell;
+      };
+      if (const Range cells{skip_to(move->rows.begin), skip_to(move->rows.end)}; !cells.empty()) {
+        visit(cells, move->to - move->rows.begin);
+      }
+    }
+  }
+
+  // Copies the values of consecutive cells over those from `first` on.
+  void copy_values(const Column& from, Range cells, size_t first);
+
+  // Whether cell i is in row i.
+  bool is_gapless() const { return rows.empty() || rows.back() + size_t{1} == rows.size(); }
 
   // The type of every cell, if they share one.
   std::optional<Type> uniform_type() const;
 };
+
+inline void Column::copy_values(const Column& from, Range cells, size_t first) {
+  if (cells.size() == 1) {  // as where inputs alternate; it is not worth two calls
+    types[first] = from.types[cells.begin];
+    bits[first] = from.bits[cells.begin];
+  } else {
+    std::memcpy(&types[first], &from.types[cells.begin], cells.size() * sizeof(Type));
+    std::memcpy(&bits[first], &from.bits[cells.begin], cells.size() * sizeof(int64_t));
+  }
+  for (size_t i = 0; !from.text.empty() && i < cells.size(); ++i) {
+    if (types[first + i] == Type::text) {
+      bits[first + i] = keep_text(from.value(cells.begin + i).text);
+    }
+  }
+}
 
 // Rows in key order, each key once, as columns. It is what blocks hold and what scans hand out.
 class Batch {
@@ -89,10 +152,11 @@ class Batch {
     return {index == 0 ? 0 : devices_[index - 1].row_end, devices_[index].row_end};
   }
 
-  size_t device_of(size_t row) const;
-
   // Says that the rows from the last device's end up to `row_end` are this device's.
   void extend_device(std::string_view name, size_t row_end);
+
+  // Appends the keys of some of one device's rows in another batch.
+  void append_keys(const Batch& from, std::string_view name, Range rows);
 
   KeyView key(size_t device_index, size_t row) const {
     return {device(device_index), times[row], seqs[row]};

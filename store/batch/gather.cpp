@@ -77,48 +77,49 @@ size_t Gather::weigh(const Input& input, size_t row, size_t count) {
   return taken;
 }
 
+void Gather::move_rows(Input& input, size_t count, size_t to) {
+  const size_t first = std::exchange(input.next_row, input.next_row + count);
+  if (!input.moves.empty() && input.moves.back().to + input.moves.back().rows.size() == to) {
+    input.moves.back().rows.end = input.next_row;
+  } else {
+    input.moves.push_back({{first, input.next_row}, to});
+  }
+}
+
 size_t Gather::take(size_t input, std::string_view device, size_t count) {
   Input& from = inputs_[input];
   const Batch& batch = *from.batch;
-  const size_t row = from.first_row + from.new_rows.size();
+  const size_t row = from.next_row;
   if (!empty() && batch.times[row] == out_.times.back() &&
       last_key() == KeyView{device, batch.times[row], batch.seqs[row]}) {
-    from.new_rows.push_back(static_cast<Row>(out_.size() - 1));
+    move_rows(from, 1, out_.size() - 1);
     return 1;
   }
   count = weigh(from, row, std::min(count, kBatchRows - out_.size()));
-  for (size_t i = row; i < row + count; ++i) {
-    from.new_rows.push_back(static_cast<Row>(out_.size()));
-    out_.times.push_back(batch.times[i]);
-    out_.seqs.push_back(batch.seqs[i]);
-  }
-  out_.extend_device(device, out_.size());
+  move_rows(from, count, out_.size());
+  out_.append_keys(batch, device, {row, row + count});
   return count;
 }
 
 // The parts are of one field, by rising rank, so that later cells overwrite earlier ones.
 Column Gather::combine(std::span<const Part> parts) {
-  const auto new_row = [](const Part& part, size_t cell) -> size_t {
-    return part.input->new_rows[part.column->rows[cell] - part.input->first_row];
-  };
   Range rows{kBatchRows, 0};
   for (const Part& part : parts) {
-    rows.begin = std::min(rows.begin, new_row(part, part.cells.begin));
-    rows.end = std::max(rows.end, new_row(part, part.cells.end - 1) + 1);
+    rows = {std::min(rows.begin, part.new_rows.begin), std::max(rows.end, part.new_rows.end)};
   }
   Column out{parts.front().column->name};
   out.resize(rows.size());
   std::ranges::fill(out.types, kNoCell);
   for (const Part& part : parts) {
     const Column& column = *part.column;
-    const bool has_text = !column.text.empty();
-    for (size_t cell = part.cells.begin; cell < part.cells.end; ++cell) {
-      const size_t slot = new_row(part, cell) - rows.begin;
-      out.types[slot] = column.types[cell];
-      out.bits[slot] = has_text && column.types[cell] == Type::text
-                           ? out.keep_text(column.value(cell).text)
-                           : column.bits[cell];
-    }
+    column.for_each_moved(part.input->moves, [&](Range cells, size_t shift) {
+      const bool in_a_row =
+          column.rows[cells.end - 1] - column.rows[cells.begin] + 1U == cells.size();
+      const size_t step = in_a_row ? cells.size() : 1;
+      for (size_t cell = cells.begin; cell < cells.end; cell += step) {
+        out.copy_values(column, {cell, cell + step}, column.rows[cell] + shift - rows.begin);
+      }
+    });
   }
   close_gaps(out, rows.begin);
   return out;
@@ -128,10 +129,19 @@ Batch Gather::finish() {
   std::ranges::sort(inputs_, {}, &Input::rank);
   std::vector<Part> parts;
   for (const Input& input : inputs_) {
-    const Range rows{input.first_row, input.first_row + input.new_rows.size()};
+    const auto new_row = [&](size_t row) {
+      const Move& move = *std::ranges::partition_point(
+          input.moves, [&](const Move& other) { return other.rows.end <= row; });
+      return move.to + row - move.rows.begin;
+    };
+    const Range rows{input.moves.empty() ? input.next_row : input.moves.front().rows.begin,
+                     input.next_row};
     for (const Column& column : input.batch->columns) {
       if (const Range cells = column.cells_in(rows); !cells.empty()) {
-        parts.push_back({&input, &column, cells});
+        parts.push_back(
+            {&input,
+             &column,
+             {new_row(column.rows[cells.begin]), new_row(column.rows[cells.end - 1]) + 1}});
       }
     }
   }

@@ -31,16 +31,17 @@ class Gather {
   struct Input {
     std::shared_ptr<const Batch> batch;
     size_t rank;
-    size_t first_row;
-    Array<Row> new_rows;              // where each row taken so far went
+    size_t next_row;
+    std::vector<Move> moves;
     std::vector<size_t> row_weights;  // empty if all weigh alike
   };
   struct Part {
     const Input* input;
     const Column* column;
-    Range cells;
+    Range new_rows;  // from its first cell's to its last's
   };
 
+  static void move_rows(Input& input, size_t count, size_t to);
   size_t weigh(const Input& input, size_t row, size_t count);
   static Column combine(std::span<const Part> parts);
 

@@ -11,7 +11,7 @@ void Merge::add(std::unique_ptr<Source> source, Key from) {
   push(cursor);
 }
 
-std::optional<Batch> Merge::next() {
+std::optional<Batch> Merge::next(Batches wanted) {
   // A full batch still takes the repeats of its last key, which would otherwise come out twice.
   while (!heap_.empty() &&
          (gather_.empty() || !gather_.full() || heap_.front()->key <= gather_.last_key())) {
@@ -20,7 +20,7 @@ std::optional<Batch> Merge::next() {
       if (!read(cursor)) {
         continue;
       }
-    } else if (leads_with_whole_batch(cursor)) {
+    } else if (leads_with_whole_batch(cursor, wanted)) {
       Batch whole = std::move(*cursor.batch);
       release(cursor);
       push(cursor);
@@ -80,10 +80,11 @@ void Merge::release(Cursor& cursor) {
   cursor.key = cursor.unread.view();
 }
 
-// Such a batch can be handed on without a copy. Small ones are still gathered, to make full blocks.
-bool Merge::leads_with_whole_batch(const Cursor& cursor) const {
+// Such a batch can be handed on without a copy.
+bool Merge::leads_with_whole_batch(const Cursor& cursor, Batches wanted) const {
   return gather_.empty() && cursor.row == 0 &&
-         (cursor.batch->size() >= kBatchRows / 2 || cursor.batch_bytes >= kBatchWeight / 2) &&
+         (wanted == Batches::any || cursor.batch->size() >= kBatchRows / 2 ||
+          cursor.batch_bytes >= kBatchWeight / 2) &&
          (heap_.empty() || cursor.batch->last_key() < heap_.front()->key);
 }
 

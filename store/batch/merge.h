@@ -24,8 +24,11 @@ class Merge {
   // The source is first read when the merge reaches `from`, and gives nothing before it.
   void add(std::unique_ptr<Source> source, Key from);
 
+  // Whether to join small batches, at the cost of a copy, as is best for blocks.
+  enum class Batches { full, any };
+
   // The next rows, or nothing at the end. Throws what the sources throw.
-  std::optional<Batch> next();
+  std::optional<Batch> next(Batches wanted = Batches::full);
 
   size_t memory_bytes() const { return held_bytes_; }
 
@@ -47,7 +50,7 @@ class Merge {
   void push(Cursor& cursor);
   bool read(Cursor& cursor);
   void release(Cursor& cursor);
-  bool leads_with_whole_batch(const Cursor& cursor) const;
+  bool leads_with_whole_batch(const Cursor& cursor, Batches wanted) const;
   void gather_rows(Cursor& cursor);
 
   std::deque<Cursor> cursors_;

@@ -7,6 +7,12 @@
 
 namespace tablesalt {
 
+// Which rows to read.
+enum class Part {
+  rows,
+  summary,  // at least each device's last row, and the rows with each field's last reading
+};
+
 // The selected rows of one memtable or run. The reader keeps the place, not the source, so that a
 // merge of thousands of runs can drop a batch and read it again later.
 class Source {

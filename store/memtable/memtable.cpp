@@ -5,6 +5,18 @@
 #include <algorithm>
 
 namespace tablesalt {
+namespace {
+
+// A device's chunks lie all over the memtable, and each event's size gives the place of the next,
+// so without this a reader would wait for one cache line after another.
+void prefetch(const void* start, ptrdiff_t bytes) {
+  constexpr ptrdiff_t kLineBytes = 64;
+  for (ptrdiff_t offset = 0; offset <= bytes; offset += kLineBytes) {
+    __builtin_prefetch(static_cast<const char*>(start) + offset);
+  }
+}
+
+}  // namespace
 
 // A stretch of one device's events, each an Origin pointer and a record. They follow the struct.
 struct Memtable::Chunk {
@@ -52,7 +64,7 @@ void Memtable::apply(Position position, const Mutation& mutation) {
 }
 
 // Senders repeat their field names, so most mutations find their list already made.
-const Memtable::Field* Memtable::fields_of(std::string_view names) {
+std::span<const Memtable::Field> Memtable::fields_of(std::string_view names) {
   if (const auto known = name_lists_.find(names); known != name_lists_.end()) {
     return known->second;
   }
@@ -64,7 +76,7 @@ const Memtable::Field* Memtable::fields_of(std::string_view names) {
   }
   auto* const list = reinterpret_cast<Field*>(arena_.allocate(fields.size() * sizeof(Field)));
   std::uninitialized_copy(fields.begin(), fields.end(), list);
-  return name_lists_[names] = list;
+  return name_lists_[names] = {list, fields.size()};
 }
 
 Memtable::Device& Memtable::device_named(std::string_view name) {
@@ -163,6 +175,9 @@ void Memtable::collect(const Device& device, const Selection& selection, Positio
   events.clear();
   for (const Chunk* chunk = seen.first;; chunk = chunk->next) {
     const char* const end = chunk == seen.last ? seen.end : chunk->end;
+    if (chunk != seen.last) {
+      prefetch(chunk->next, end - chunk->begin());
+    }
     for (const char* at = chunk->begin(); at != end;) {
       const auto* origin = static_cast<const Origin*>(load<const void*>(at));
       const EventRecord record(at + sizeof(void*));

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "store/memtable/arena.h"
@@ -27,7 +28,7 @@ class Memtable {
   // What the events of one mutation share.
   struct Origin {
     Position position;
-    const Field* fields;  // by the numbers in their cells
+    std::span<const Field> fields;  // by the numbers in their cells
   };
 
   struct Event {
@@ -85,7 +86,7 @@ class Memtable {
   template <typename T>
   using NameMap = boost::unordered_flat_map<std::string_view, T, std::hash<std::string_view>>;
 
-  const Field* fields_of(std::string_view names);
+  std::span<const Field> fields_of(std::string_view names);
   Device& device_named(std::string_view name);
   void add_chunk(Device& device, size_t needed_bytes);
   Devices sorted_devices(const Tablet& tablet) const;
@@ -95,7 +96,7 @@ class Memtable {
   std::vector<Tablet> tablets_;
   boost::unordered_flat_set<Device*, ByName, ByName> devices_;
   NameMap<size_t> field_ids_;
-  NameMap<const Field*> name_lists_;
+  NameMap<std::span<const Field>> name_lists_;
 };
 
 }  // namespace tablesalt

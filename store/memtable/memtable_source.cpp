@@ -79,7 +79,7 @@ class MemtableSource::Builder {
 
   void add_cells(const Memtable::Event& event) {
     const auto row = static_cast<Row>(batch_.size() - 1);
-    const Memtable::Field* const fields = event.origin->fields;
+    const Memtable::Field* const fields = event.origin->fields.data();
     size_t weight = 0;
     event.record.for_each_cell([&](uint32_t number, const Value& value) {
       const int32_t slot = slot_of(fields[number]);
@@ -125,10 +125,12 @@ class MemtableSource::Builder {
 };
 
 MemtableSource::MemtableSource(std::shared_ptr<const Memtable> memtable, size_t tablet,
-                               Position visible, std::shared_ptr<const Selection> selection)
+                               Position visible, std::shared_ptr<const Selection> selection,
+                               Part part)
     : memtable_(std::move(memtable)),
       visible_(visible),
       selection_(std::move(selection)),
+      part_(part),
       devices_(memtable_->devices(tablet, selection_->devices)) {}
 
 std::optional<Batch> MemtableSource::read(Key& from) {
@@ -161,8 +163,44 @@ const std::vector<Memtable::Event>& MemtableSource::sorted_events(const Memtable
   if (std::exchange(events_owner_, &device) != &device) {
     memtable_->collect(device, *selection_, visible_, events_);
     sort_events(events_);
+    if (part_ == Part::summary) {
+      keep_summary();
+    }
   }
   return events_;
+}
+
+// Goes back from the last event, and keeps those with a field that no later one has. Once it has
+// seen all the names of a mutation, it can pass over the events that use those names without
+// reading them.
+void MemtableSource::keep_summary() {
+  ++summaries_;
+  const auto is_seen = [&](const Memtable::Field& field) {
+    return field.id < seen_.size() && seen_[field.id] == summaries_;
+  };
+  const Memtable::Field* exhausted = nullptr;
+  auto kept = events_.rbegin();
+  for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
+    const std::span<const Memtable::Field> fields = event->origin->fields;
+    bool wanted = event == events_.rbegin();
+    if (fields.data() != exhausted) {
+      size_t cells = 0;
+      event->record.for_each_cell([&](uint32_t number, const Value&) {
+        const Memtable::Field& field = fields[number];
+        wanted = wanted || !is_seen(field);
+        seen_.resize(std::max(seen_.size(), field.id + 1));
+        seen_[field.id] = summaries_;
+        ++cells;
+      });
+      if (fields.size() <= 4 * cells && std::ranges::all_of(fields, is_seen)) {
+        exhausted = fields.data();
+      }
+    }
+    if (wanted) {
+      *kept++ = *event;
+    }
+  }
+  events_.erase(events_.begin(), kept.base());
 }
 
 }  // namespace tablesalt

@@ -45,7 +45,15 @@ void take_name(Decoder& list, std::string& name) {
   require(name.size() <= std::max(kMaxDeviceBytes, kMaxFieldNameBytes), "a name is too long");
 }
 
-void put_keys(Bytes& out, const Batch& batch) {
+Array<Row> device_ends(const Batch& batch) {
+  Array<Row> ends(batch.device_count());
+  for (size_t device = 0; device < ends.size(); ++device) {
+    ends[device] = static_cast<Row>(batch.rows_of(device).end);
+  }
+  return ends;
+}
+
+void put_keys(Bytes& out, const Batch& batch, std::span<const Row> ends) {
   NameWriter names;
   Array<int64_t> row_counts;
   for (size_t device = 0; device < batch.device_count(); ++device) {
@@ -55,39 +63,70 @@ void put_keys(Bytes& out, const Batch& batch) {
   put_varint(out, batch.device_count());
   put_text(out, names.list());
   put_integers(out, row_counts);
-  put_series(out, batch.times, device_ends(batch));
+  put_series(out, batch.times, ends);
   const bool has_seqs = batch.has_seqs();
   put_varint(out, has_seqs ? 1 : 0);
   if (has_seqs) {
-    put_series(out, Array<int64_t>(batch.seqs.begin(), batch.seqs.end()), device_ends(batch));
+    put_series(out, Array<int64_t>(batch.seqs.begin(), batch.seqs.end()), ends);
   }
 }
 
-Batch take_keys(Decoder in) {
-  Batch batch;
-  Array<int64_t> row_counts(in.count(kBatchRows));
-  const std::string list = take_text(in);
+Array<Row> take_device_ends(Decoder& in, size_t devices) {
+  Array<int64_t> row_counts(devices);
   take_integers(in, row_counts);
-  Decoder names(list);
-  std::string name;
+  Array<Row> ends(devices);
   size_t rows = 0;
-  for (const uint64_t count : row_counts) {
+  for (size_t device = 0; device < devices; ++device) {
+    const auto count = static_cast<uint64_t>(row_counts[device]);
     require(count > 0 && count <= kBatchRows - rows, "a block has too many rows");
-    take_name(names, name);
-    batch.extend_device(name, rows += count);
+    ends[device] = static_cast<Row>(rows += count);
   }
   require(rows > 0, "a block has no rows");
-  batch.times.resize(rows);
-  take_series(in, batch.times, device_ends(batch));
-  batch.seqs.resize(rows);
+  return ends;
+}
+
+// The part of a block that is decoded: from its first selected device to its last.
+struct Slice {
+  Array<Row> device_ends;  // of the whole block
+  Range devices;
+  Range rows;
+  Batch batch;
+};
+
+void take_devices(Decoder& in, const DeviceSet& selected, std::string_view from, Slice& slice) {
+  const size_t count = in.count(kBatchRows);
+  const std::string list = take_text(in);
+  const Array<Row>& ends = slice.device_ends = take_device_ends(in, count);
+  const auto first = selected.seek(from);
+  Decoder names(list);
+  std::string name;
+  for (size_t device = 0; first && device < count; ++device) {
+    take_name(names, name);
+    if (slice.devices.empty() && name < *first) {
+      slice.devices = {device + 1, device + 1};
+      slice.rows = {ends[device], ends[device]};
+    } else if (selected.seek(name)) {
+      ++slice.devices.end;
+      slice.rows.end = ends[device];
+      slice.batch.extend_device(name, slice.rows.size());
+    } else {
+      return;
+    }
+  }
+}
+
+void take_times(Decoder& in, Slice& slice) {
+  Batch& batch = slice.batch;
+  batch.times.resize(slice.rows.size());
+  take_series(in, batch.times, slice.device_ends, slice.devices);
+  batch.seqs.resize(batch.size());
   if (in.varint() == 0) {
     std::ranges::fill(batch.seqs, 0);
   } else {
-    Array<int64_t> seqs(rows);
-    take_series(in, seqs, device_ends(batch));
+    Array<int64_t> seqs(batch.size());
+    take_series(in, seqs, slice.device_ends, slice.devices);
     std::ranges::copy(seqs, batch.seqs.begin());
   }
-  return batch;
 }
 
 std::vector<Range> selected_rows(const Batch& keys, const Selection& selection, KeyView from) {
@@ -106,15 +145,19 @@ std::vector<Range> selected_rows(const Batch& keys, const Selection& selection, 
 }
 
 // The directory gives each column's name and size, so that a read can skip the others unchecked.
-void take_columns(Decoder& in, const FieldSet& fields, Batch& batch) {
+void take_columns(Decoder& in, const FieldSet& fields, Slice& slice) {
   Decoder directory = take_frame(in);
   const std::string list = take_text(directory);
   std::string name;
   for (Decoder names(list); !names.done();) {
     take_name(names, name);
     Decoder framed(in.take(directory.varint()));
-    if (fields.contains(name)) {
-      batch.columns.push_back(take_column(take_frame(framed), name, batch));
+    if (!fields.contains(name)) {
+      continue;
+    }
+    Column column = take_column(take_frame(framed), name, slice.device_ends, slice.rows);
+    if (column.size() > 0) {
+      slice.batch.columns.push_back(std::move(column));
     }
   }
 }
@@ -123,7 +166,8 @@ void take_columns(Decoder& in, const FieldSet& fields, Batch& batch) {
 
 void put_block(Bytes& out, const Batch& batch) {
   Bytes frame;
-  put_keys(frame, batch);
+  const Array<Row> ends = device_ends(batch);
+  put_keys(frame, batch, ends);
   put_frame(out, frame.view());
 
   NameWriter names;
@@ -132,7 +176,7 @@ void put_block(Bytes& out, const Batch& batch) {
   for (const Column& column : batch.columns) {
     const size_t start = columns.size();
     frame.clear();
-    put_column(frame, column, batch);
+    put_column(frame, column, ends);
     put_frame(columns, frame.view());
     names.add(column.name);
     put_varint(sizes, columns.size() - start);
@@ -146,17 +190,20 @@ void put_block(Bytes& out, const Batch& batch) {
 
 Batch read_block(std::string_view block, const Selection& selection, KeyView from) {
   Decoder in(block);
-  Batch batch = take_keys(take_frame(in));
-  decoded_rows.fetch_add(batch.size(), std::memory_order_relaxed);
-  const std::vector<Range> ranges = selected_rows(batch, selection, from);
+  Decoder keys = take_frame(in);
+  Slice slice;
+  take_devices(keys, selection.devices, from.device, slice);
+  decoded_rows.fetch_add(slice.device_ends.back(), std::memory_order_relaxed);
+  take_times(keys, slice);
+  const std::vector<Range> ranges = selected_rows(slice.batch, selection, from);
   if (ranges.empty()) {
     return {};
   }
-  take_columns(in, selection.fields, batch);
-  if (ranges.front().size() == batch.size()) {
-    return batch;
+  take_columns(in, selection.fields, slice);
+  if (ranges.front().size() == slice.batch.size()) {
+    return std::move(slice.batch);
   }
-  return batch.subset(ranges);
+  return slice.batch.subset(ranges);
 }
 
 uint64_t rows_decoded() { return decoded_rows.load(std::memory_order_relaxed); }

@@ -16,7 +16,7 @@ void put_block(Bytes& out, const Batch& batch);
 // Throws Error(damaged).
 Batch read_block(std::string_view block, const Selection& selection, KeyView from = {});
 
-// How many rows this process has decoded from blocks, selected or not.
+// How many rows this process has decoded: all those of each block that it read.
 uint64_t rows_decoded();
 
 }  // namespace tablesalt

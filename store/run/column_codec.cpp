@@ -11,14 +11,12 @@ namespace {
 constexpr uint8_t kMixedTypes = 0xff;
 
 // Where each device's cells end, for the devices that have any.
-Array<Row> series_ends(const Column& column, const Batch& keys) {
-  if (column.size() == keys.size()) {
-    return device_ends(keys);
-  }
+Array<Row> series_ends(std::span<const Row> rows, std::span<const Row> device_ends) {
   Array<Row> ends;
-  for (size_t cell = 0; cell < column.size();) {
-    const size_t device_end = keys.rows_of(keys.device_of(column.rows[cell])).end;
-    while (cell < column.size() && column.rows[cell] < device_end) {
+  auto device_end = device_ends.begin();
+  for (size_t cell = 0; cell < rows.size();) {
+    device_end = std::upper_bound(device_end, device_ends.end(), rows[cell]);
+    while (cell < rows.size() && rows[cell] < *device_end) {
       ++cell;
     }
     ends.push_back(static_cast<Row>(cell));
@@ -54,20 +52,18 @@ void put_rows(Bytes& out, const Column& column, size_t row_count) {
   }
 }
 
-void take_rows(Decoder& in, Column& column, size_t row_count) {
-  column.resize(in.count(row_count));
-  require(column.size() > 0, "a column is empty");
-  if (column.size() == row_count) {
-    std::iota(column.rows.begin(), column.rows.end(), Row{0});
-    return;
-  }
-  take_integers(in, column.bits);
+// For a column that lacks some rows.
+Array<Row> take_rows(Decoder& in, size_t cells, size_t row_count) {
+  Array<int64_t> gaps(cells);
+  take_integers(in, gaps);
+  Array<Row> rows(cells);
   uint64_t row = 0;
-  for (size_t cell = 0; cell < column.size(); ++cell) {
-    const auto gap = static_cast<uint64_t>(column.bits[cell]);
+  for (size_t cell = 0; cell < cells; ++cell) {
+    const auto gap = static_cast<uint64_t>(gaps[cell]);
     require(gap < row_count - row && (gap > 0 || cell == 0), "a cell is in no row");
-    column.rows[cell] = static_cast<Row>(row += gap);
+    rows[cell] = static_cast<Row>(row += gap);
   }
+  return rows;
 }
 
 void put_types(Bytes& out, const Column& column) {
@@ -81,21 +77,25 @@ void put_types(Bytes& out, const Column& column) {
   put_integers(out, types);
 }
 
-void take_types(Decoder& in, Column& column) {
+Array<Type> take_types(Decoder& in, size_t cells) {
   const auto checked = [](uint64_t type) {
     require(type <= static_cast<uint64_t>(Type::text), "a cell has an unknown type");
     return static_cast<Type>(type);
   };
+  Array<Type> types(cells);
   if (const auto type = in.fixed<uint8_t>(); type != kMixedTypes) {
-    std::ranges::fill(column.types, checked(type));
-    return;
+    std::ranges::fill(types, checked(type));
+    return types;
   }
-  take_integers(in, column.bits);
-  std::ranges::transform(column.bits, column.types.begin(), checked);
+  Array<int64_t> numbers(cells);
+  take_integers(in, numbers);
+  std::ranges::transform(numbers, types.begin(), checked);
+  return types;
 }
 
 bool has_text(const Column& column) {
-  return std::memchr(column.types.data(), static_cast<int>(Type::text), column.size()) != nullptr;
+  return std::memchr(column.types.data(), static_cast<int>(Type::text), column.types.size()) !=
+         nullptr;
 }
 
 // The column as it is stored: decimals aligned, and each text's size in place of its bits.
@@ -112,7 +112,7 @@ Column stored_form(const Column& column) {
 
 void place_text(Column& column) {
   uint64_t offset = 0;
-  for (size_t cell = 0; cell < column.size(); ++cell) {
+  for (size_t cell = 0; cell < column.types.size(); ++cell) {
     if (column.types[cell] == Type::text) {
       const auto size = static_cast<uint64_t>(column.bits[cell]);
       require(size <= column.text.size() - offset, "a text is out of bounds");
@@ -122,43 +122,78 @@ void place_text(Column& column) {
   }
 }
 
-void put_stored(Bytes& out, const Column& column, const Batch& keys) {
-  put_rows(out, column, keys.size());
+void put_stored(Bytes& out, const Column& column, std::span<const Row> device_ends) {
+  put_rows(out, column, device_ends.back());
   put_types(out, column);
-  put_series(out, column.bits, series_ends(column, keys));
+  if (column.size() == device_ends.back()) {
+    put_series(out, column.bits, device_ends);
+  } else {
+    put_series(out, column.bits, series_ends(column.rows, device_ends));
+  }
   if (has_text(column)) {
     put_text(out, column.text);
   }
 }
 
-}  // namespace
-
-void put_column(Bytes& out, const Column& column, const Batch& keys) {
-  if (column.uniform_type() && column.text.empty()) {
-    put_stored(out, column, keys);
-  } else {
-    put_stored(out, stored_form(column), keys);
-  }
+template <typename T>
+void keep_only(Array<T>& items, Range kept) {
+  std::memmove(items.data(), items.data() + kept.begin, kept.size() * sizeof(T));
+  items.resize(kept.size());
 }
 
-Column take_column(Decoder in, std::string_view name, const Batch& keys) {
-  Column column{std::string(name)};
-  take_rows(in, column, keys.size());
-  take_types(in, column);
-  take_series(in, column.bits, series_ends(column, keys));
+// Takes the values of the wanted cells, which are whole series, for a column that has all its
+// types.
+void take_values(Decoder& in, Column& column, std::span<const Row> ends, Range cells) {
   if (has_text(column)) {
+    // A text's place follows from the sizes of all before it.
+    column.bits.resize(column.types.size());
+    take_series(in, column.bits, ends, {0, ends.size()});
     column.text = take_text(in);
     place_text(column);
+    keep_only(column.bits, cells);
+  } else {
+    const auto series_at = [&](size_t cell) -> size_t {
+      return std::ranges::upper_bound(ends, cell) - ends.begin();
+    };
+    column.bits.resize(cells.size());
+    take_series(in, column.bits, ends, {series_at(cells.begin), series_at(cells.end)});
   }
-  return column;
+  keep_only(column.types, cells);
 }
 
-Array<Row> device_ends(const Batch& keys) {
-  Array<Row> ends(keys.device_count());
-  for (size_t device = 0; device < ends.size(); ++device) {
-    ends[device] = static_cast<Row>(keys.rows_of(device).end);
+}  // namespace
+
+void put_column(Bytes& out, const Column& column, std::span<const Row> device_ends) {
+  if (column.uniform_type() && column.text.empty()) {
+    put_stored(out, column, device_ends);
+  } else {
+    put_stored(out, stored_form(column), device_ends);
   }
-  return ends;
+}
+
+Column take_column(Decoder in, std::string_view name, std::span<const Row> device_ends,
+                   Range rows) {
+  Column column{std::string(name)};
+  const size_t count = in.count(device_ends.back());
+  require(count > 0, "a column is empty");
+  if (count == device_ends.back()) {
+    column.types = take_types(in, count);
+    take_values(in, column, device_ends, rows);
+    column.rows.resize(rows.size());
+    std::iota(column.rows.begin(), column.rows.end(), Row{0});
+    return column;
+  }
+  column.rows = take_rows(in, count, device_ends.back());
+  const Range cells = column.cells_in(rows);
+  if (!cells.empty()) {
+    column.types = take_types(in, count);
+    take_values(in, column, series_ends(column.rows, device_ends), cells);
+  }
+  keep_only(column.rows, cells);
+  for (Row& row : column.rows) {
+    row -= rows.begin;
+  }
+  return column;
 }
 
 }  // namespace tablesalt

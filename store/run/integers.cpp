@@ -108,6 +108,70 @@ int width_of(std::span<const uint64_t> codes) {
   return static_cast<int>(std::bit_width(any) + 7) / 8;
 }
 
+// What put_integers wrote, decompressed but not yet widened, so that a reader pays only for the
+// numbers that it wants.
+class Planes {
+ public:
+  Planes(Decoder& in, size_t count) : count_(count) {
+    if (count == 0) {
+      return;
+    }
+    base_ = in.signed_varint();
+    width_ = in.count(8);
+    unit_ = width_ > 0 ? in.varint() : 1;
+    bytes_.resize(width_ * count);
+    for (size_t plane = 0; plane < width_; ++plane) {
+      take_compressed(in, &bytes_[plane * count], count);
+    }
+  }
+
+  template <typename Visit>
+  void for_each(Range range, Visit visit) const {
+    const uint8_t* const bytes = bytes_.data();
+    const size_t count = count_;
+    if (width_ == 0) {
+      widen(range, visit, [](size_t) { return 0; });
+    } else if (width_ == 1) {
+      widen(range, visit, [=](size_t i) { return kUnzigzagged[bytes[i]]; });
+    } else if (width_ == 2) {
+      widen(range, visit, [=](size_t i) { return unzigzag(bytes[i] | bytes[count + i] << 8); });
+    } else {
+      widen(range, visit, [=, width = width_](size_t i) {
+        uint64_t code = 0;
+        for (size_t plane = 0; plane < width; ++plane) {
+          code |= uint64_t{bytes[plane * count + i]} << 8 * plane;
+        }
+        return unzigzag(code);
+      });
+    }
+  }
+
+ private:
+  static constexpr auto kUnzigzagged = [] {
+    std::array<int8_t, 256> table{};
+    for (size_t code = 0; code < table.size(); ++code) {
+      table[code] = static_cast<int8_t>(unzigzag(code));
+    }
+    return table;
+  }();
+
+  template <typename Visit, typename CodeAt>
+  void widen(Range range, Visit& visit, CodeAt code_at) const {
+    const int64_t base = base_;
+    const uint64_t unit = unit_;
+#pragma GCC unroll 4
+    for (size_t i = range.begin; i < range.end; ++i) {
+      visit(plus(base, static_cast<int64_t>(unit * int64_t{code_at(i)})));
+    }
+  }
+
+  size_t count_;
+  int64_t base_ = 0;
+  size_t width_ = 0;
+  uint64_t unit_ = 1;
+  Array<uint8_t> bytes_;
+};
+
 }  // namespace
 
 void put_text(Bytes& out, std::string_view text) {
@@ -151,34 +215,9 @@ void put_integers(Bytes& out, std::span<const int64_t> numbers) {
 }
 
 void take_integers(Decoder& in, std::span<int64_t> numbers) {
-  if (numbers.empty()) {
-    return;
-  }
-  const int64_t base = in.signed_varint();
-  const uint64_t width = in.count(8);
-  if (width == 0) {
-    std::ranges::fill(numbers, base);
-    return;
-  }
-  const uint64_t unit = in.varint();
-  Array<uint8_t> plane(numbers.size());
-  take_compressed(in, plane.data(), plane.size());
-  if (width == 1 && unit == 1) {
-    std::ranges::transform(plane, numbers.begin(), [base](uint8_t code) {
-      return plus(base, static_cast<int8_t>(code >> 1 ^ -(code & 1)));
-    });
-    return;
-  }
-  std::ranges::copy(plane, numbers.begin());
-  for (uint64_t shift = 8; shift < 8 * width; shift += 8) {
-    take_compressed(in, plane.data(), plane.size());
-    std::ranges::transform(numbers, plane, numbers.begin(), [shift](int64_t code, uint64_t byte) {
-      return code | static_cast<int64_t>(byte << shift);
-    });
-  }
-  for (int64_t& number : numbers) {
-    number = plus(base, static_cast<int64_t>(unit * unzigzag(number)));
-  }
+  const Planes planes(in, numbers.size());
+  planes.for_each({0, numbers.size()},
+                  [to = numbers.data()](int64_t number) mutable { *to++ = number; });
 }
 
 // The first number of each series goes apart from the steps, so that the jump from one device to
@@ -198,21 +237,20 @@ void put_series(Bytes& out, std::span<const int64_t> numbers, std::span<const Ro
   put_integers(out, steps);
 }
 
-void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends) {
+void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends, Range wanted) {
   Array<int64_t> heads(ends.size());
   heads.front() = in.signed_varint();
   take_integers(in, std::span(heads).subspan(1));
-  // The steps go into the back of `numbers`, where the sums never overtake them.
-  const int64_t* step = numbers.data() + ends.size();
-  take_integers(in, numbers.subspan(ends.size()));
-  int64_t head = 0;
-  for (size_t series = 0, begin = 0; series < ends.size(); begin = ends[series++]) {
-    int64_t number = numbers[begin] = head = plus(head, heads[series]);
-    const size_t end = ends[series];
-#pragma GCC unroll 4
-    for (size_t i = begin + 1; i < end; ++i) {
-      numbers[i] = number = plus(number, *step++);
-    }
+  std::partial_sum(heads.begin(), heads.end(), heads.begin(), plus);
+  const Planes steps(in, ends.back() - ends.size());
+  int64_t* to = numbers.data();
+  for (size_t series = wanted.begin; series < wanted.end; ++series) {
+    const size_t begin = series == 0 ? 0 : ends[series - 1];
+    *to = heads[series];
+    steps.for_each(
+        {begin - series, ends[series] - series - 1},
+        [at = to, number = *to](int64_t step) mutable { *++at = number = plus(number, step); });
+    to += ends[series] - begin;
   }
 }
 

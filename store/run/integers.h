@@ -21,6 +21,8 @@ void take_integers(Decoder& in, std::span<int64_t> numbers);
 
 // Several series end to end, in each of which a number is near the one before. `ends` rise.
 void put_series(Bytes& out, std::span<const int64_t> numbers, std::span<const Row> ends);
-void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends);
+
+// Takes them all from `in`, but gives only the `wanted` series, which `numbers` must have room for.
+void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends, Range wanted);
 
 }  // namespace tablesalt

@@ -6,16 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "store/batch/batch.h"
+#include "store/batch/source.h"
 #include "store/selection.h"
 
 namespace tablesalt {
-
-// Which rows of a run to read.
-enum class Part {
-  rows,
-  summary,  // at least each device's last row, and the rows with each field's last reading
-};
 
 // Where a block is, and enough about it to skip it.
 struct BlockEntry {
