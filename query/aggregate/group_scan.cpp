@@ -51,7 +51,8 @@ std::optional<Group> GroupScan::next() {
 }
 
 void GroupScan::advance_lanes() {
-  const bool quick = reading_.snapshot().is_quick(reading_.filter().selection, Part::rows);
+  const bool quick =
+      lanes_.size() == 1 || reading_.snapshot().is_quick(reading_.filter().selection, Part::rows);
   reading_.context().helpers().for_each(lanes_.size(), quick ? 1 : usable_cores(),
                                         [&](size_t lane) { advance(lanes_[lane]); });
   if (spec_.grouping != AggregateSpec::Grouping::device) {

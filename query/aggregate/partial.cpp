@@ -45,6 +45,11 @@ void Partial::add(const Batch& batch, Range devices) {
     return;
   }
   cut_stretches(batch, devices);
+  if (cells_.empty()) {
+    const size_t expected = std::min(stretches_.size() * batch.columns.size(), kBatchRows);
+    numbers_.reserve(expected);
+    cells_.reserve(expected);
+  }
   const Range rows{batch.rows_of(devices.begin).begin, stretches_.back().row_end};
   for (const Column& column : batch.columns) {
     if (const Range cells = column.cells_in(rows); !cells.empty()) {
@@ -126,21 +131,24 @@ void Partial::add_steps(const Column& column, Range cells, const Stretch& stretc
 }
 
 Statistics& Partial::statistics_at(const Place& place) {
-  const auto [found, added] = numbers_.try_emplace(place, statistics_.size());
-  return added ? statistics_.emplace_back() : statistics_[found->second];
+  const auto [found, added] = numbers_.try_emplace(place, cells_.size());
+  return (added ? cells_.emplace_back(Cell{place}) : cells_[found->second]).statistics;
 }
 
 void Partial::merge(Partial&& other) {
-  for (const auto& [place, number] : other.numbers_) {
+  for (auto& [place, statistics] : other.cells_) {
     statistics_at({groups_.number_of(other.groups_[place.group]), place.bucket,
                    fields_.number_of(other.fields_[place.field])})
-        .merge(std::move(other.statistics_[number]));
+        .merge(std::move(statistics));
   }
   extra_bytes_ += other.extra_bytes_;
   other.clear();
 }
 
 void Partial::drain_into(std::deque<Group>& groups) {
+  if (groups_.size() == 0) {
+    return;
+  }
   const std::vector<uint32_t> group_ranks = groups_.ranks();
   const std::vector<uint32_t> field_ranks = fields_.ranks();
   const auto field_names = std::make_shared<std::vector<std::string>>(fields_.size());
@@ -149,7 +157,8 @@ void Partial::drain_into(std::deque<Group>& groups) {
   }
   // Cells are put in order by their numbers, which are far cheaper to move.
   std::vector<std::vector<std::pair<Place, uint32_t>>> by_group(groups_.size());
-  for (const auto& [place, number] : numbers_) {
+  for (uint32_t number = 0; number < cells_.size(); ++number) {
+    const Place& place = cells_[number].place;
     by_group[group_ranks[place.group]].emplace_back(
         Place{place.group, place.bucket, field_ranks[place.field]}, number);
   }
@@ -157,11 +166,13 @@ void Partial::drain_into(std::deque<Group>& groups) {
     if (places.empty()) {
       continue;  // its events have no readings
     }
-    std::ranges::sort(places);
+    if (!std::ranges::is_sorted(places)) {
+      std::ranges::sort(places);
+    }
     Group& group = groups.emplace_back(Group{groups_[places.front().first.group], field_names});
     group.cells.reserve(places.size());
     for (const auto& [place, number] : places) {
-      group.cells.push_back({place.bucket, place.field, std::move(statistics_[number])});
+      group.cells.push_back({place.bucket, place.field, std::move(cells_[number].statistics)});
     }
   }
   clear();
@@ -171,15 +182,15 @@ void Partial::clear() {
   groups_.clear();
   fields_.clear();
   numbers_.clear();
-  statistics_.clear();
+  cells_.clear();
   meters_.clear();
   extra_bytes_ = 0;
 }
 
 size_t Partial::memory_bytes() const {
   constexpr size_t kNameBytes = 160;
-  // Twice, because draining copies.
-  return 2 * statistics_.size() * sizeof(Group::Cell) + extra_bytes_ +
+  // Draining copies the cells.
+  return (cells_.capacity() + cells_.size()) * sizeof(Cell) + extra_bytes_ +
          kNameBytes * (groups_.size() + fields_.size());
 }
 

@@ -65,6 +65,10 @@ class Partial {
 
     auto operator<=>(const Place&) const = default;
   };
+  struct Cell {
+    Place place;
+    Statistics statistics;
+  };
   struct Hash {
     size_t operator()(const Place& place) const;
   };
@@ -93,8 +97,8 @@ class Partial {
   Nanos from_;
   Names groups_;
   Names fields_;
-  boost::unordered_flat_map<Place, uint32_t, Hash> numbers_;  // into statistics_
-  std::deque<Statistics> statistics_;
+  boost::unordered_flat_map<Place, uint32_t, Hash> numbers_;  // into cells_
+  std::vector<Cell> cells_;
   size_t extra_bytes_ = 0;
 
   std::vector<Stretch> stretches_;

@@ -51,8 +51,13 @@ void Batch::append_keys(const Batch& from, std::string_view name, Range rows) {
 }
 
 size_t Batch::first_row_from(Range rows, Nanos time, uint64_t seq) const {
-  size_t row =
-      std::lower_bound(times.data() + rows.begin, times.data() + rows.end, time) - times.data();
+  // The row is often near the front, as for the next bucket, so the search gallops.
+  size_t step = 16;
+  for (; step < rows.size() && times[rows.begin + step] < time; step *= 2) {
+    rows.begin += step;
+  }
+  const Nanos* const first = times.data() + rows.begin;
+  size_t row = std::lower_bound(first, first + std::min(step, rows.size()), time) - times.data();
   while (row < rows.end && times[row] == time && seqs[row] < seq) {
     ++row;
   }

@@ -25,6 +25,12 @@ constexpr size_t kBatchRows = 4096;
 constexpr size_t kBatchWeight = 1 * MiB;
 constexpr size_t kCellWeight = 11;
 
+// Whether a batch of `rows` should end before a device rather than split it, which would double the
+// blocks that a read of that device decodes.
+constexpr bool ends_before_device(size_t rows, size_t device_rows) {
+  return rows >= kBatchRows / 2 && rows + device_rows > kBatchRows && device_rows <= kBatchRows;
+}
+
 using Row = uint16_t;
 
 // Consecutive rows, or consecutive cells of a column.

@@ -60,6 +60,13 @@ bool Gather::full() const {
   return out_.size() >= kBatchRows || weight_ >= kBatchWeight || input_bytes_ >= kMaxInputBytes;
 }
 
+// A new device is taken to have as many rows as the last.
+bool Gather::has_room_for(std::string_view device) const {
+  const size_t last = out_.device_count() - 1;
+  return !full() && (!ends_before_device(out_.size(), out_.rows_of(last).size()) ||
+                     device == out_.device(last));
+}
+
 // Counts the weight of as many of the rows as fit, and returns how many those are.
 size_t Gather::weigh(const Input& input, size_t row, size_t count) {
   if (input.row_weights.empty()) {

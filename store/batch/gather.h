@@ -22,6 +22,7 @@ class Gather {
 
   bool empty() const { return out_.empty(); }
   bool full() const;
+  bool has_room_for(std::string_view device) const;
   KeyView last_key() const { return out_.last_key(); }
 
   // Returns the batch, and forgets its inputs.

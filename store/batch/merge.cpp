@@ -13,8 +13,8 @@ void Merge::add(std::unique_ptr<Source> source, Key from) {
 
 std::optional<Batch> Merge::next(Batches wanted) {
   // A full batch still takes the repeats of its last key, which would otherwise come out twice.
-  while (!heap_.empty() &&
-         (gather_.empty() || !gather_.full() || heap_.front()->key <= gather_.last_key())) {
+  while (!heap_.empty() && (gather_.empty() || gather_.has_room_for(heap_.front()->key.device) ||
+                            heap_.front()->key <= gather_.last_key())) {
     Cursor& cursor = pop();
     if (!cursor.batch) {
       if (!read(cursor)) {

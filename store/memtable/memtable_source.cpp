@@ -33,10 +33,11 @@ class MemtableSource::Builder {
  public:
   explicit Builder(const FieldSet& fields) : fields_(fields) {}
 
-  bool full() const { return batch_.size() == kBatchRows || weight_ >= kBatchWeight; }
+  bool full() const { return ended_ || batch_.size() == kBatchRows || weight_ >= kBatchWeight; }
 
   // Adds the first of the device's events, as many as fit.
   void add(std::string_view device, std::span<const Memtable::Event> events) {
+    ended_ = ends_before_device(batch_.size(), events.size());
     const Memtable::Event* previous = nullptr;
     for (const Memtable::Event& event : events) {
       if (previous == nullptr || earlier(*previous, event)) {
@@ -122,6 +123,7 @@ class MemtableSource::Builder {
   std::vector<Filling> filling_;
   std::vector<int32_t> slots_;  // by field id: an index into filling_
   size_t weight_ = 0;
+  bool ended_ = false;
 };
 
 MemtableSource::MemtableSource(std::shared_ptr<const Memtable> memtable, size_t tablet,
