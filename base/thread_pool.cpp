@@ -68,6 +68,14 @@ size_t usable_cores() {
 
 void name_thread(const std::string& name) { pthread_setname_np(pthread_self(), name.c_str()); }
 
+void set_wakes_politely(bool politely) {
+  thread_local bool current = false;
+  if (std::exchange(current, politely) != politely) {
+    const sched_param no_priority{};
+    sched_setscheduler(0, politely ? SCHED_BATCH : SCHED_OTHER, &no_priority);
+  }
+}
+
 ThreadPool::ThreadPool(const std::string& name, size_t threads) {
   for (size_t i = 0; i < threads; ++i) {
     threads_.emplace_back([this, name] {

@@ -16,6 +16,9 @@ size_t usable_cores();
 // Names the calling thread for `top` and profilers, in 15 bytes at most.
 void name_thread(const std::string& name);
 
+// Whether the calling thread, when it wakes, waits for its turn rather than preempt another.
+void set_wakes_politely(bool politely);
+
 // Threads for work that must stay off the network threads. Thread-safe.
 class ThreadPool {
  public:

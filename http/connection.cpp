@@ -59,7 +59,15 @@ Task<> Connection::run() {
     }
     const bool all_read = intake == Intake::complete || parser.is_done();
     keep_alive = all_read && parser.keep_alive() && !shared_.stopping();
-    keep_alive = co_await send_reply(parser, keep_alive);
+    const Framing framing = start_reply(parser, keep_alive);
+    bool sent = true;
+    if (response_.rest) {
+      sent = co_await send_stream(framing);
+    } else if (std::string_view body = response_.body.view(); !try_send(body)) {
+      reply_memory_.resize(body.size() > kFreeBytes ? response_.body.size() : 0);
+      sent = co_await send(body);
+    }
+    keep_alive = keep_alive && sent && framing != Framing::close;
     response_ = {};
     reply_memory_.resize(0);
     if (!all_read) {
@@ -209,8 +217,12 @@ void Connection::respond(Response response) {
   signal_.notify();
 }
 
-// Returns whether the connection may take another request.
-Task<bool> Connection::send_reply(const RequestParser& parser, bool keep_alive) {
+void Connection::hold_reply(Response response) {
+  response_ = std::move(response);
+  signal_.notify_later();
+}
+
+Framing Connection::start_reply(const RequestParser& parser, bool keep_alive) {
   shared_.parts.handler.note_reply(*this, response_.status);
   if (request.accepts_gzip && (response_.rest || response_.body.size() >= kWorthGzipBytes)) {
     response_ = gzipped(std::move(response_));
@@ -218,16 +230,11 @@ Task<bool> Connection::send_reply(const RequestParser& parser, bool keep_alive) 
   const Framing framing = !response_.rest      ? Framing::length
                           : parser.is_http10() ? Framing::close
                                                : Framing::chunks;
-  keep_alive = keep_alive && framing != Framing::close;
-  append_head(head_, response_, framing, keep_alive);
+  append_head(head_, response_, framing, keep_alive && framing != Framing::close);
   if (parser.is_head()) {
     response_ = {};
   }
-  if (response_.rest) {
-    co_return co_await send_stream(framing) && keep_alive;
-  }
-  reply_memory_.resize(response_.body.size() > kFreeBytes ? response_.body.size() : 0);
-  co_return co_await send(response_.body.view()) && keep_alive;
+  return framing;
 }
 
 // A worker makes each piece while the one before it is being sent.
@@ -274,22 +281,34 @@ Task<bool> Connection::send_stream(Framing framing) {
   co_return true;
 }
 
-// Sends `head_` and then `body`.
+// Sends as much of `head_` and then `body` as the socket takes at once. Returns whether that was
+// all.
+bool Connection::try_send(std::string_view& body) {
+  Status ignored;  // send() meets it again
+  note_sent(socket_.write_some(std::array{asio::buffer(head_.view()), asio::buffer(body)}, ignored),
+            body);
+  return head_.empty() && body.empty();
+}
+
+// Sends all of both.
 Task<bool> Connection::send(std::string_view body) {
   enter(Phase::reply);
   Status status;
-  for (std::string_view head = head_.view(); !status && !(head.empty() && body.empty());) {
-    const std::array buffers{asio::buffer(head), asio::buffer(body)};
-    size_t sent = socket_.write_some(buffers, status);
-    if (status == asio::error::would_block) {
-      sent = co_await socket_.async_write_some(buffers, into(status));
-    }
-    note_progress(sent);
-    body.remove_prefix(sent - std::min(sent, head.size()));
-    head.remove_prefix(std::min(sent, head.size()));
+  while (!status && !(head_.empty() && body.empty())) {
+    const std::array buffers{asio::buffer(head_.view()), asio::buffer(body)};
+    note_sent(co_await socket_.async_write_some(buffers, into(status)), body);
   }
-  head_.clear();
   co_return !status;
+}
+
+void Connection::note_sent(size_t bytes, std::string_view& body) {
+  note_progress(bytes);
+  if (bytes < head_.size()) {
+    head_ = Bytes(head_.view().substr(bytes));
+  } else {
+    body.remove_prefix(bytes - head_.size());
+    head_.clear();
+  }
 }
 
 // Closing a socket with unread input resets it, and the client may then never see the refusal.

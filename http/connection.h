@@ -5,6 +5,7 @@
 #include "http/network_thread.h"
 #include "http/reply_head.h"
 #include "http/request_parser.h"
+#include "http/signal.h"
 
 namespace tablesalt::http {
 
@@ -33,10 +34,13 @@ class Connection final : private Exchange {
   asio::mutable_buffer buffer_space(size_t wanted);
   void dispatch();
   void respond(Response response) override;
+  void hold_reply(Response response) override;
 
-  Task<bool> send_reply(const RequestParser& parser, bool keep_alive);
+  Framing start_reply(const RequestParser& parser, bool keep_alive);
   Task<bool> send_stream(Framing framing);
+  bool try_send(std::string_view& body);
   Task<bool> send(std::string_view body);
+  void note_sent(size_t bytes, std::string_view& body);
   Task<> drain();
 
   void enter(Phase phase);

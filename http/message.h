@@ -58,13 +58,21 @@ class Exchange {
   Clock::time_point arrival;            // of the request's last byte
   size_t route = 0;  // for the handler's own use; 0 until it has seen the request
 
+  Response draft;  // for the handler's own use
+
   // Call it once, from any thread.
   virtual void respond(Response response) = 0;
+
+  // Instead of that: the reply goes out when this thread calls release_held_replies().
+  virtual void hold_reply(Response response) = 0;
 
  protected:
   explicit Exchange(MemoryBudget& budget) : memory(budget) {}
   ~Exchange() = default;
 };
+
+// Sends the replies that this thread holds, waking each network thread once for them all.
+void release_held_replies();
 
 // What a server serves. Each is called on a network thread, and must not block.
 class Handler {

@@ -1,30 +1,13 @@
 #pragma once
 
-#include <boost/asio/awaitable.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
-#include <boost/asio/use_awaitable.hpp>
-
 #include <atomic>
 #include <list>
-#include <optional>
 #include <thread>
 
+#include "http/asio_types.h"
 #include "http/server.h"
 
 namespace tablesalt::http {
-
-namespace asio = boost::asio;
-
-// Concrete types throughout: Asio's type-erased executor costs more than a small request does.
-using Executor = asio::io_context::executor_type;
-using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
-using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor>;
-template <typename T = void>
-using Task = asio::awaitable<T, Executor>;
-constexpr asio::use_awaitable_t<Executor> kAwait;
 
 // What all of a server's threads share.
 struct Shared {
@@ -64,44 +47,6 @@ class NetworkThread {
   std::list<Connection*> connections_;
   Clock::time_point now_ = Clock::now();
   std::jthread thread_;
-};
-
-// Lets a coroutine wait for one piece of work on another thread, which may finish first.
-class Signal {
- public:
-  explicit Signal(Executor executor) : executor_(std::move(executor)) {}
-
-  // From any thread. The signal and its owner may be gone as soon as this has posted.
-  void notify() {
-    if (executor_.running_in_this_thread() && !waiter_) {
-      notified_ = true;
-      return;
-    }
-    asio::post(Executor(executor_), [this] {
-      if (waiter_) {
-        Waiter waiter = std::move(*waiter_);
-        waiter_.reset();
-        waiter();
-      } else {
-        notified_ = true;
-      }
-    });
-  }
-
-  // Whether it has been notified; if so there is no need to wait.
-  bool take() { return std::exchange(notified_, false); }
-
-  Task<> wait() {
-    return asio::async_initiate<decltype(kAwait), void()>(
-        [this](Waiter waiter) { waiter_.emplace(std::move(waiter)); }, kAwait);
-  }
-
- private:
-  using Waiter = asio::async_result<asio::use_awaitable_t<Executor>, void()>::handler_type;
-
-  Executor executor_;
-  bool notified_ = false;
-  std::optional<Waiter> waiter_;
 };
 
 }  // namespace tablesalt::http

@@ -7,6 +7,7 @@ StoreOptions store_options(const ServiceOptions& service, Metrics& metrics) {
   StoreOptions options = service.store;
   options.memtable_bytes = service.memtable_bytes();
   options.on_sync = [&metrics](std::chrono::nanoseconds duration) { metrics.count_sync(duration); };
+  options.after_group = http::release_held_replies;
   return options;
 }
 

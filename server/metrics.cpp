@@ -40,12 +40,14 @@ void describe_store(Registry& registry, const Metrics::Gauges& now) {
     return family(prometheus::BuildCounter(), registry, name, help);
   };
   const auto real = [](uint64_t number) { return static_cast<double>(number); };
+  auto& all_events = counter("events_total", "Events stored.").Add({});
   auto& events = counter("tablet_events_total", "Events written to a tablet.");
   auto& bytes = gauge("tablet_bytes", "Size of a tablet's runs.");
   auto& runs = gauge("tablet_runs", "Runs of a tablet.");
   auto& damaged = gauge("tablet_damaged_runs", "Runs of a tablet in which a read found damage.");
   for (size_t id = 0; const TabletStatus& tablet : now.store.tablets) {
     const prometheus::Labels labels{{"tablet", std::to_string(id++)}};
+    all_events.Increment(real(tablet.events.total));
     events.Add(labels).Increment(real(tablet.events.total));
     bytes.Add(labels).Set(real(tablet.bytes));
     runs.Add(labels).Set(real(tablet.runs));
@@ -81,8 +83,6 @@ struct Metrics::Families {
                                      "Replies, by route and status.");
   Family<Histogram>& latencies = family(prometheus::BuildHistogram(), registry, "request_seconds",
                                         "Time from a request's last byte to its reply's first.");
-  Counter& events =
-      family(prometheus::BuildCounter(), registry, "events_total", "Events stored.").Add({});
   Family<Counter>& refusals = family(prometheus::BuildCounter(), registry, "events_refused_total",
                                      "Events refused, by cause.");
   Histogram& syncs = family(prometheus::BuildHistogram(), registry, "sync_seconds",
@@ -108,10 +108,6 @@ void Metrics::count_reply(size_t route, int status, std::chrono::nanoseconds dur
        ? counted.successes
        : families_->requests.Add({{"route", counted.name}, {"status", std::to_string(status)}}))
       .Increment();
-}
-
-void Metrics::count_events(size_t accepted) {
-  families_->events.Increment(static_cast<double>(accepted));
 }
 
 void Metrics::count_refusals(Code cause, size_t count) {

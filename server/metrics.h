@@ -27,7 +27,6 @@ class Metrics {
   ~Metrics();
 
   void count_reply(size_t route, int status, std::chrono::nanoseconds duration);
-  void count_events(size_t accepted);
   void count_refusals(Code cause, size_t count);
   void count_sync(std::chrono::nanoseconds duration);
 

@@ -80,11 +80,11 @@ void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOpti
     return;
   }
   trade_body_for(parsed.mutation, backend, exchange);
-  backend.store.write(std::move(parsed.mutation), [&backend, &exchange, tally = parsed.tally,
-                                                   refusals = std::move(parsed.refusals)](
-                                                      const Error* error) {
-    backend.metrics.count_events(error != nullptr ? 0 : tally.accepted);
-    exchange.respond(error != nullptr ? http::error_response(*error) : reply_to(tally, refusals));
+  // The reply is made here, to keep the one thread that commits free for that.
+  exchange.draft = reply_to(parsed.tally, parsed.refusals);
+  backend.store.write(std::move(parsed.mutation), [&exchange](const Error* error) {
+    exchange.hold_reply(error != nullptr ? http::error_response(*error)
+                                         : std::move(exchange.draft));
   });
 }
 

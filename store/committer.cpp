@@ -7,6 +7,7 @@ namespace tablesalt {
 namespace {
 
 constexpr size_t kMaxGroupBytes = 4 * MiB;
+constexpr double kCrowd = 8;
 
 // Writes stop while there is still room to flush what is in memory, and to compact.
 uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
@@ -51,7 +52,11 @@ void Committer::stop() {
 
 void Committer::run(const std::stop_token& stop) {
   name_thread("commit");
+  double recent_writers = 0;
   for (std::vector<Request> group; take_group(group, stop); group.clear()) {
+    // With many writers, a commit that waits for the network threads to pause serves more of them.
+    recent_writers += (static_cast<double>(group.size()) - recent_writers) / 8;
+    set_wakes_politely(recent_writers >= kCrowd);
     std::optional<Error> failure;
     try {
       if (group.front().mutation) {
@@ -64,6 +69,9 @@ void Committer::run(const std::stop_token& stop) {
     }
     for (const Request& request : group) {
       request.done(failure ? &*failure : nullptr);
+    }
+    if (options_.after_group) {
+      options_.after_group();
     }
   }
 }

@@ -47,7 +47,8 @@ Mutation Mutation::parse(std::string_view bytes) {
 }
 
 MutationBuilder::MutationBuilder(size_t expected_bytes) {
-  bytes_.reserve(expected_bytes + 128);
+  bytes_.reserve(expected_bytes + 256);
+  names_.reserve(128);
   rewind({Mutation::kHeaderBytes, 0});
 }
 

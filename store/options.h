@@ -30,6 +30,7 @@ struct StoreOptions {
   WindowSize window;
   std::shared_ptr<Disk> disk = std::make_shared<Disk>();
   std::function<void(std::chrono::nanoseconds)> on_sync;  // told how long each commit took
+  std::function<void()> after_group;  // called once all the writers of a group have been told
 };
 
 }  // namespace tablesalt
