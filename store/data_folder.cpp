@@ -1,6 +1,7 @@
 #include "store/data_folder.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -11,14 +12,19 @@ namespace tablesalt {
 namespace {
 
 std::vector<Path> run_files_in(const Path& folder) {
-  std::vector<Path> files;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    if (entry.path().extension() == ".run") {
-      files.push_back(entry.path());
-    }
-  }
+  std::vector<Path> files = list_folder(folder);
+  std::erase_if(files, [](const Path& file) { return file.extension() != ".run"; });
   return files;
+}
+
+// The folders above `path`, as far up as this process could have made one. The nearest is first.
+std::vector<Path> writable_parents(const Path& path) {
+  std::vector<Path> parents;
+  for (Path folder = canonical(path);
+       folder.has_relative_path() && access(folder.parent_path().c_str(), R_OK | W_OK) == 0;) {
+    folder = parents.emplace_back(folder.parent_path());
+  }
+  return parents;
 }
 
 // Marks the runs that only `other` has as unlisted, and never one that `catalog` has.
@@ -45,20 +51,24 @@ bool DataFolder::blank() const {
 // The catalog comes last, so that a crash on the way leaves the folder blank.
 void DataFolder::create(size_t tablets) {
   const Catalog catalog = Catalog::fresh(tablets);
-  create_directory(log());
-  create_directory(runs_->path());
+  make_folder(log());
+  make_folder(runs_->path());
   disk().sync(lock_);
-  disk().sync(path_ / "..");
+  for (const Path& parent : writable_parents(path_)) {
+    disk().sync(parent);
+  }
   LogWriter(disk(), log(), catalog.epoch, 0).rotate(0);
   write_catalog(catalog);
 }
 
 Catalog DataFolder::read_catalog() const {
   const Path path = path_ / kCatalogName;
-  return reading(path.string(), [&] {
+  Catalog catalog = reading(path.string(), [&] {
     const File file = open_stored(path);
     return Catalog::decode(file.read(0, file.size()), runs_);
   });
+  reading(runs_->path().string(), [&] { open_stored(runs_->path()); });
+  return catalog;
 }
 
 void DataFolder::settle(const Catalog& catalog, const Path& last_segment) {

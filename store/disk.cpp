@@ -73,6 +73,26 @@ File open_stored(const Path& path) {
   return {path, O_RDONLY};
 }
 
+const Path& make_folder(const Path& path) {
+  if (std::error_code error; !create_directories(path, error) && error) {
+    throw file_error("make the folder", path, error.value());
+  }
+  return path;
+}
+
+std::vector<Path> list_folder(const Path& path) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    throw file_error("list", path, error.value());
+  }
+  return entries;
+}
+
 File lock_folder(const Path& path) {
   File folder(path, O_RDONLY | O_DIRECTORY);
   if (flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0) {

@@ -6,6 +6,7 @@
 #include <source_location>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.h"
 
@@ -38,6 +39,12 @@ class File {
 
 // Opens a file that the store needs. Throws Error(damaged) if it is missing.
 File open_stored(const Path& path);
+
+// Makes a folder, and those above it, unless they exist. Syncs nothing.
+const Path& make_folder(const Path& path);
+
+// What a folder holds; nothing if it is missing. Any other failure is thrown.
+std::vector<Path> list_folder(const Path& path);
 
 // Keeps other processes out of a data folder while the result lives. Writes nothing.
 File lock_folder(const Path& path);

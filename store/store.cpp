@@ -8,20 +8,10 @@
 #include "store/log/log_reader.h"
 
 namespace tablesalt {
-namespace {
-
-const Path& made(const Path& folder) {
-  if (std::error_code error; !create_directories(folder, error) && error) {
-    throw file_error("make the data folder", folder, error.value());
-  }
-  return folder;
-}
-
-}  // namespace
 
 Store::Store(StoreOptions options)
     : options_(std::move(options)),
-      folder_(options_.disk, made(options_.folder)),
+      folder_(options_.disk, make_folder(options_.folder)),
       contents_(folder_, open_catalog(), options_.memtable_bytes),
       flusher_(folder_, recovered()),
       compactor_(std::in_place, options_, folder_, contents_),

@@ -21,12 +21,11 @@ Segment segment_in(const Path& folder, Position first) {
 
 std::vector<Segment> list_segments(const Path& folder) {
   std::vector<Segment> segments;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    const std::string name = entry.path().filename();
+  for (const Path& path : list_folder(folder)) {
+    const std::string name = path.filename();
     Position first = 0;
     std::from_chars(name.data(), name.data() + name.size(), first);
-    if (Segment segment = segment_in(folder, first); segment.path == entry.path()) {
+    if (Segment segment = segment_in(folder, first); segment.path == path) {
       segments.push_back(std::move(segment));
     }
   }
