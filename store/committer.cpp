@@ -1,5 +1,7 @@
 #include "store/committer.h"
 
+#include <future>
+
 #include "base/thread_pool.h"
 #include "store/compaction/policy.h"
 
@@ -31,7 +33,14 @@ void Committer::write(Mutation mutation, WriteDone done) {
   enqueue(std::move(mutation), std::move(done));
 }
 
-void Committer::freeze(WriteDone done) { enqueue(std::nullopt, std::move(done)); }
+std::optional<Error> Committer::freeze() {
+  const auto failure = std::make_shared<std::promise<std::optional<Error>>>();
+  auto result = failure->get_future();
+  enqueue(std::nullopt, [failure](const Error* error) {
+    failure->set_value(error != nullptr ? std::optional(*error) : std::nullopt);
+  });
+  return result.get();
+}
 
 void Committer::enqueue(std::optional<Mutation> mutation, WriteDone done) {
   const auto deadline = Clock::now() + options_.write_patience;
@@ -62,7 +71,7 @@ void Committer::run(const std::stop_token& stop) {
       if (group.front().mutation) {
         commit(group);
       } else {
-        freeze_memtable(Clock::time_point::max(), false);
+        freeze_memtable();
       }
     } catch (const std::exception&) {
       failure = Error::current();
@@ -103,7 +112,8 @@ void Committer::commit(std::span<const Request> group) {
   }
   if (active_bytes_ >= options_.memtable_bytes ||
       log_.segment_bytes() >= 2 * options_.memtable_bytes) {
-    freeze_memtable(group.front().deadline, true);
+    wait_for_room(group.front().deadline);
+    freeze_memtable();
   }
   const Position first = log_.last() + 1;
   const auto start = Clock::now();
@@ -128,9 +138,9 @@ void Committer::apply(std::span<const Request> group, Position first) noexcept {
   load_.add(events, wall_time());
 }
 
-void Committer::freeze_memtable(Clock::time_point deadline, bool heed_compaction) {
-  const auto may_freeze = [&](const Contents::State& state) {
-    return !state.snapshot.frozen && !(heed_compaction && is_behind(*state.snapshot.catalog));
+void Committer::wait_for_room(Clock::time_point deadline) const {
+  const auto may_freeze = [](const Contents::State& state) {
+    return !state.snapshot.frozen && !is_behind(*state.snapshot.catalog);
   };
   const auto hopeless = [](const Contents::State& state) {
     return state.snapshot.frozen ? state.flush_failure : state.compaction_failure;
@@ -143,7 +153,11 @@ void Committer::freeze_memtable(Clock::time_point deadline, bool heed_compaction
               "writes are coming faster than the disk can take them; nothing was stored, so send "
               "these again"));
   }
-  if (const Position flushed = state.snapshot.catalog->flushed; flushed < log_.last()) {
+}
+
+void Committer::freeze_memtable() {
+  const Snapshot now = contents_.snapshot();
+  if (const Position flushed = now.catalog->flushed; !now.frozen && flushed < log_.last()) {
     log_.rotate(flushed);
     contents_.freeze();
     active_bytes_ = 0;

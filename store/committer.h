@@ -24,8 +24,9 @@ class Committer {
 
   void write(Mutation mutation, WriteDone done);
 
-  // Freezes the memtable after the writes that are queued, unless it is empty.
-  void freeze(WriteDone done);
+  // Freezes the memtable after the writes that are queued, unless it is empty or another is still
+  // frozen. Waits for that, and returns any failure.
+  std::optional<Error> freeze();
 
   // Finishes what is queued. If all is flushed then, it leaves an empty log.
   void stop();
@@ -48,7 +49,8 @@ class Committer {
   bool take_group(std::vector<Request>& group, const std::stop_token& stop);
   void commit(std::span<const Request> group);
   void apply(std::span<const Request> group, Position first) noexcept;
-  void freeze_memtable(Clock::time_point deadline, bool heed_compaction);
+  void wait_for_room(Clock::time_point deadline) const;
+  void freeze_memtable();
   std::optional<Error> refusal(const Contents::State& state, size_t incoming_bytes) const;
 
   const StoreOptions& options_;

@@ -2,8 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <future>
-
 #include "store/compaction/policy.h"
 #include "store/log/log_reader.h"
 
@@ -62,22 +60,22 @@ void Store::close() {
   }
 }
 
+// It waits here and not in the committer, where writers would wait behind it without a deadline.
 void Store::flush() {
   const Position wanted = snapshot().position;
-  const auto frozen = std::make_shared<std::promise<std::optional<Error>>>();
-  committer_.freeze([frozen](const Error* error) {
-    frozen->set_value(error != nullptr ? std::optional(*error) : std::nullopt);
-  });
-  if (const auto error = frozen->get_future().get()) {
-    throw Error(*error);
-  }
   const auto done = [&](const Contents::State& state) {
     return state.snapshot.catalog->flushed >= wanted;
   };
-  const auto state =
-      contents_.wait([&](const auto& now) { return done(now) || now.flush_failure; });
-  if (!done(state)) {
-    throw Error(*state.flush_failure);
+  for (;;) {
+    const auto state = contents_.wait([&](const Contents::State& now) {
+      return done(now) || now.flush_failure || !now.snapshot.frozen;
+    });
+    if (done(state)) {
+      return;
+    }
+    if (const auto error = state.flush_failure ? state.flush_failure : committer_.freeze()) {
+      throw Error(*error);
+    }
   }
 }
 
