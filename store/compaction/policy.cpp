@@ -11,17 +11,19 @@ bool is_damaged(const Generation& generation) {
   return damaged;
 }
 
-// Each stretch of sound neighbours of one tier that is wide enough to merge, the oldest first.
+// Each stretch of sound neighbours of one tier that is wide enough to merge, the newest first. A
+// slow merge can be overtaken and end up behind a higher tier. It then counts as one of that tier,
+// or it would be stranded there and keep its neighbours apart for ever.
 std::vector<std::span<const Generation>> due_merges(std::span<const Generation> generations) {
   std::vector<std::span<const Generation>> due;
-  for (auto first = generations.begin(); first != generations.end();) {
-    const auto end = std::find_if(first, generations.end(), [&](const Generation& generation) {
-      return generation.tier != first->tier || is_damaged(generation);
+  for (auto newest = generations.rbegin(); newest != generations.rend();) {
+    const auto end = std::find_if(newest, generations.rend(), [&](const Generation& generation) {
+      return generation.tier > newest->tier || is_damaged(generation);
     });
-    if (static_cast<size_t>(end - first) >= kMergeWidth) {
-      due.emplace_back(first, end);
+    if (static_cast<size_t>(end - newest) >= kMergeWidth) {
+      due.emplace_back(end.base(), newest.base());
     }
-    first = std::max(end, first + 1);
+    newest = std::max(end, newest + 1);
   }
   return due;
 }
@@ -30,7 +32,7 @@ std::vector<std::span<const Generation>> due_merges(std::span<const Generation> 
 
 std::span<const Generation> pick_merge(std::span<const Generation> generations) {
   const auto due = due_merges(generations);
-  return due.empty() ? std::span<const Generation>() : due.back();
+  return due.empty() ? std::span<const Generation>() : due.front();
 }
 
 size_t backlog_of(const Catalog& catalog) {
