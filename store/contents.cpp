@@ -30,7 +30,7 @@ Contents::State Contents::wait(const std::function<bool(const State&)>& ready,
 }
 
 void Contents::pause(const std::stop_token& stop) const {
-  wait([](const State&) { return false; }, Clock::now() + std::chrono::milliseconds(500), stop);
+  wait([](const State&) { return false; }, Clock::now() + kPause, stop);
 }
 
 void Contents::update(const std::function<void(State&)>& change) {

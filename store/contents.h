@@ -35,6 +35,7 @@ class Contents {
              const std::stop_token& stop = {}) const;
 
   // Waits a moment before another try at something that failed.
+  static constexpr std::chrono::milliseconds kPause{500};
   void pause(const std::stop_token& stop) const;
 
   // Changes the state, and wakes those who wait.

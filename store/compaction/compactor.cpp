@@ -25,7 +25,7 @@ Compactor::Compactor(const StoreOptions& options, const DataFolder& folder, Cont
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Compactor::compact_fully(const std::atomic<bool>& abandoned) {
-  std::future<void> result;
+  std::future<std::optional<Error>> result;
   contents_.update([&](Contents::State&) {
     const std::lock_guard lock(mutex_);
     result = requested_.emplace_back().get_future();
@@ -35,7 +35,9 @@ void Compactor::compact_fully(const std::atomic<bool>& abandoned) {
       throw Error(Code::cancelled, "the client hung up");
     }
   }
-  result.get();
+  if (const auto failure = result.get()) {
+    throw Error(*failure);
+  }
 }
 
 bool Compactor::is_requested() {
@@ -55,18 +57,10 @@ void Compactor::run(const std::stop_token& stop) {
       return;
     }
     begin_full();
-    try {
-      run_round(stop);
-    } catch (const std::exception&) {
-      if (!stop.stop_requested() && !contents_.state().compaction_failure) {
-        spdlog::error("cannot compact: {}", Error::current().message());
-      }
-      end_full(std::current_exception());
-      // Damage holds up no writer: the policy leaves that run alone from now on.
-      if (const Error error = Error::current(); error.code() != Code::damaged) {
-        contents_.update([&](Contents::State& state) { state.compaction_failure = error; });
-        contents_.pause(stop);
-      }
+    run_round(stop);
+    if (std::ranges::none_of(lanes_, &Lane::worked) &&
+        std::ranges::any_of(lanes_, [](const Lane& lane) { return lane.failure.has_value(); })) {
+      contents_.pause(stop);
     }
   }
 }
@@ -82,22 +76,43 @@ void Compactor::begin_full() {
 }
 
 void Compactor::run_round(const std::stop_token& stop) {
-  helpers_.for_each(lanes_.size(), width_, [&](size_t tablet) {
-    try {
-      advance(tablet, stop);
-    } catch (...) {
-      lanes_[tablet] = {};
-      throw;
+  helpers_.for_each(lanes_.size(), width_, [&](size_t tablet) { take_turn(tablet, stop); });
+  std::optional<Error> failure;
+  std::optional<Error> obstacle;
+  for (const Lane& lane : lanes_) {
+    if (lane.failure) {
+      failure = lane.failure;
+      // Damage holds up no writer: the policy leaves that run alone from now on.
+      obstacle = failure->code() == Code::damaged ? obstacle : failure;
     }
-  });
-  contents_.update([](Contents::State& state) { state.compaction_failure.reset(); });
-  if (std::ranges::none_of(lanes_, [](const Lane& lane) { return lane.in_full; })) {
-    end_full(nullptr);
+  }
+  contents_.update([&](Contents::State& state) { state.compaction_failure = obstacle; });
+  if (failure || std::ranges::none_of(lanes_, &Lane::in_full)) {
+    end_full(failure);
   }
 }
 
-// Takes one step of the tablet's newest compaction, after starting one if it is due.
-void Compactor::advance(size_t tablet, const std::stop_token& stop) {
+// A tablet that fails sits out for a while, and the others go on.
+void Compactor::take_turn(size_t tablet, const std::stop_token& stop) {
+  Lane& lane = lanes_[tablet];
+  if (Clock::now() < lane.retry_at) {
+    return;
+  }
+  try {
+    lane.worked = advance(tablet, stop);
+    lane.failure.reset();
+  } catch (const std::exception&) {
+    const Error error = Error::current();
+    if (!stop.stop_requested() && (!lane.failure || error.code() == Code::damaged)) {
+      spdlog::error("cannot compact: {}", error.message());
+    }
+    lane = {.failure = error, .retry_at = Clock::now() + Contents::kPause};
+  }
+}
+
+// Takes one step of the tablet's newest compaction, after starting one if it is due. Returns
+// whether there was any.
+bool Compactor::advance(size_t tablet, const std::stop_token& stop) {
   Lane& lane = lanes_[tablet];
   {
     const auto catalog = contents_.snapshot().catalog;
@@ -117,28 +132,28 @@ void Compactor::advance(size_t tablet, const std::stop_token& stop) {
       throw Error(Code::overloaded, "the server is stopping");
     }
   };
-  if (!lane.stack.empty() && lane.stack.back().step(checkpoint)) {
+  if (lane.stack.empty()) {
+    return false;
+  }
+  if (lane.stack.back().step(checkpoint)) {
     contents_.commit([&](Catalog& catalog) { lane.stack.back().install(catalog.tablets[tablet]); });
     lane.stack.pop_back();
     lane.in_full = lane.in_full && !lane.stack.empty();
   }
+  return true;
 }
 
 bool Compactor::busy() const {
   return std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.stack.empty(); });
 }
 
-void Compactor::end_full(const std::exception_ptr& failure) {
+void Compactor::end_full(const std::optional<Error>& failure) {
   for (Lane& lane : lanes_) {
     lane.wants_full = false;
     lane.in_full = false;
   }
-  for (std::promise<void>& caller : std::exchange(waiting_, {})) {
-    if (failure) {
-      caller.set_exception(failure);
-    } else {
-      caller.set_value();
-    }
+  for (Caller& caller : std::exchange(waiting_, {})) {
+    caller.set_value(failure);
   }
 }
 

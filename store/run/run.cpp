@@ -22,7 +22,9 @@ class Run::Reader final : public Source {
     try {
       return run_->read(part_, *selection_, from);
     } catch (const Error& error) {
-      run_->damaged_ = run_->damaged_ || error.code() == Code::damaged;
+      if (error.code() == Code::damaged) {
+        run_->damaged_ = true;
+      }
       rethrow_naming(run_->path().string());
     }
   }
