@@ -1,0 +1,89 @@
+#include "store/backup.h"
+
+#include "store/verify.h"
+#include "tests/store/scratch_store.h"
+#include "tests/support/process.h"
+
+namespace tablesalt::testing {
+namespace {
+
+// Rows that do not compress, so that a backup of them has several pieces.
+Events noise(Dice& dice) {
+  Events events = dice.events(12);
+  for (auto& [key, cells] : events) {
+    cells["noise"] = Value::string(dice.bytes(kMaxTextBytes / 2));
+  }
+  return events;
+}
+
+void unpack(const Bytes& tar, ScratchStore& into) {
+  const Path file = into.temp.path() / "backup.tar";
+  write_file(file, tar.view());
+  Process process({"tar", "-xf", file, "-C", make_folder(into.options.folder)});
+  ASSERT_EQ(process.wait(), 0) << process.output();
+}
+
+TEST(Backup, TakenDuringWritesAndCompactionItUnpacksToTheSameRows) {
+  ScratchStore store;
+  ScratchStore restored;
+  Dice dice(1);
+  store.write_and_flush(noise(dice));
+  store.write_and_flush(noise(dice));
+  restored.acknowledged = store.acknowledged;
+
+  Backup backup(store->snapshot().catalog);
+  Bytes tar;
+  size_t pieces = 1;
+  for (; backup.next(tar); ++pieces) {
+    store.write(dice.events(100));
+    store->compact();
+  }
+  EXPECT_GT(pieces, 2U);
+  unpack(tar, restored);
+  EXPECT_TRUE(verify(restored.options.folder).damage.empty());
+  EXPECT_TRUE(restored.has_all_rows());
+  EXPECT_NE(restored->snapshot().catalog->epoch, store->snapshot().catalog->epoch);
+
+  restored.write(dice.events(10));
+  restored.stop();
+  EXPECT_TRUE(restored.has_all_rows());
+}
+
+TEST(Backup, OfAnEmptyStoreIsADataFolder) {
+  ScratchStore store;
+  ScratchStore restored;
+  Bytes tar;
+  ASSERT_FALSE(Backup(store->snapshot().catalog).next(tar));
+  unpack(tar, restored);
+  restored.options.tablets.reset();
+  restored.write_and_flush(Dice(1).events(10));
+  EXPECT_EQ(restored->snapshot().tablets(), 2U);
+  EXPECT_TRUE(restored.has_all_rows());
+}
+
+TEST(Backup, AbandonedItLetsGoOfItsRuns) {
+  ScratchStore store;
+  Dice dice(1);
+  store.write_and_flush(noise(dice));
+  store.write_and_flush(noise(dice));
+  std::optional<Backup> backup(std::in_place, store->snapshot().catalog);
+  Bytes tar;
+  ASSERT_TRUE(backup->next(tar));
+  store->compact();
+  EXPECT_FALSE(store.has_no_stray_runs());
+  backup.reset();
+  eventually([&] { return store.has_no_stray_runs(); });
+}
+
+TEST(Backup, RunThatIsCutShortIsAnErrorThatNamesIt) {
+  ScratchStore store;
+  store.write_and_flush(Dice(1).events(50));
+  const Path run = store->snapshot().catalog->tablets[0].front().runs.front()->path();
+  resize_file(run, 5000);
+  Backup backup(store->snapshot().catalog);
+  Bytes tar;
+  EXPECT_TRUE(is_error(error_of([&] { backup.next(tar); }), Code::damaged, run.string()));
+}
+
+}  // namespace
+}  // namespace tablesalt::testing

@@ -1,0 +1,273 @@
+#include "tests/store/rows.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <stdexcept>
+
+namespace tablesalt::testing {
+namespace {
+
+constexpr std::array kFields{"a", "gps.lat", "gps.lon", "state", "temp", "temperature"};
+
+std::pair<Type, int64_t> shortest(Type type, int64_t bits) {
+  for (; is_decimal(type) && type != Type::integer && bits % 10 == 0; bits /= 10) {
+    type = static_cast<Type>(scale_of(type) - 1);
+  }
+  return {type, bits};
+}
+
+std::string describe(const Rows& rows, Rows::const_iterator row) {
+  if (row == rows.end()) {
+    return "the end";
+  }
+  const auto& [key, cells] = *row;
+  std::string text = fmt::format("{} {} {}", excerpt(key.device), key.time, key.seq);
+  for (const auto& [name, cell] : cells) {
+    text += fmt::format(" {}={}/{}{}", name, cell.bits, scale_of(cell.type), excerpt(cell.text));
+  }
+  return text;
+}
+
+void insist(bool holds, const char* promise) {
+  if (!holds) {
+    throw std::logic_error(std::string("a batch breaks its contract: ") + promise);
+  }
+}
+
+}  // namespace
+
+Cell::Cell(const Value& value) : type(value.type), bits(value.bits), text(value.text) {}
+
+bool Cell::operator==(const Cell& other) const {
+  return shortest(type, bits) == shortest(other.type, other.bits) && text == other.text;
+}
+
+void add(Rows& rows, const Events& events) {
+  for (const auto& [key, cells] : events) {
+    Cells& row = rows[key];
+    for (const auto& [name, cell] : cells) {
+      row[name] = cell;
+    }
+  }
+}
+
+Rows selected(const Rows& rows, const Selection& selection, KeyView from) {
+  Rows kept;
+  for (const auto& [key, cells] : rows) {
+    if (key.view() >= from && selection.devices.contains(key.device) &&
+        key.time >= selection.from && key.time < selection.to) {
+      std::erase_if(kept.emplace_hint(kept.end(), key, cells)->second,
+                    [&](const auto& cell) { return !selection.fields.contains(cell.first); });
+    }
+  }
+  return kept;
+}
+
+Rows last_readings(const Rows& rows) {
+  Rows last;
+  std::set<std::string_view> seen;
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    if (last.empty() || last.begin()->first.device != row->first.device) {
+      last.try_emplace(row->first);
+      seen.clear();
+    }
+    for (const auto& [name, cell] : row->second) {
+      if (seen.insert(name).second) {
+        last[row->first][name] = cell;
+      }
+    }
+  }
+  return last;
+}
+
+::testing::AssertionResult same_rows(const Rows& expected, const Rows& actual) {
+  const auto [wanted, found] = std::ranges::mismatch(expected, actual);
+  if (wanted == expected.end() && found == actual.end()) {
+    return ::testing::AssertionSuccess();
+  }
+  return ::testing::AssertionFailure()
+         << actual.size() << " rows for " << expected.size() << "; expected "
+         << describe(expected, wanted) << " but found " << describe(actual, found);
+}
+
+Mutation mutation_of(const Events& events) {
+  MutationBuilder builder;
+  std::map<std::string_view, uint32_t> numbers;
+  for (const auto& [key, cells] : events) {
+    for (const auto& [name, cell] : cells) {
+      if (!numbers.contains(name)) {
+        numbers[name] = builder.add_name(name);
+      }
+      builder.add_cell(numbers[name], cell.value());
+    }
+    builder.end_event(key.device, key.time, static_cast<uint32_t>(key.seq));
+  }
+  return std::move(builder).finish();
+}
+
+Batch batch_of(const Rows& rows) {
+  Batch batch;
+  std::map<std::string_view, Column> columns;
+  for (const auto& [key, cells] : rows) {
+    for (const auto& [name, cell] : cells) {
+      Column& column = columns[name];
+      column.rows.push_back(static_cast<Row>(batch.size()));
+      column.types.push_back(cell.type);
+      column.bits.push_back(cell.type == Type::text ? column.keep_text(cell.text) : cell.bits);
+    }
+    batch.times.push_back(key.time);
+    batch.seqs.push_back(static_cast<uint32_t>(key.seq));
+    batch.extend_device(key.device, batch.size());
+  }
+  for (auto& [name, column] : columns) {
+    column.name = name;
+    batch.columns.push_back(std::move(column));
+  }
+  return batch;
+}
+
+void append(Rows& rows, const Batch& batch) {
+  insist(batch.size() <= kBatchRows, "it has at most kBatchRows");
+  std::vector<Cells*> cells;
+  for (size_t row = 0, device = 0; row < batch.size(); ++row) {
+    device += row == batch.rows_of(device).end ? 1 : 0;
+    const KeyView key = batch.key(device, row);
+    insist(rows.empty() || rows.rbegin()->first.view() < key, "keys rise");
+    RowKey owned{std::string(key.device), key.time, key.seq};
+    cells.push_back(&rows.try_emplace(rows.end(), std::move(owned))->second);
+  }
+  for (size_t i = 0; i < batch.columns.size(); ++i) {
+    const Column& column = batch.columns[i];
+    insist(i == 0 || batch.columns[i - 1].name < column.name, "names rise");
+    insist(column.size() > 0, "no column is empty");
+    for (size_t cell = 0; cell < column.size(); ++cell) {
+      insist(cell == 0 || column.rows[cell - 1] < column.rows[cell], "a column's rows rise");
+      cells.at(column.rows[cell])->emplace(column.name, column.value(cell));
+    }
+  }
+}
+
+Rows drain(Merge merge) {
+  Rows rows;
+  size_t batches = 0;
+  while (const auto batch =
+             merge.next(++batches % 3 == 0 ? Merge::Batches::any : Merge::Batches::full)) {
+    insist(!batch->empty(), "it has rows");
+    append(rows, *batch);
+  }
+  return rows;
+}
+
+Rows scan(const Snapshot& snapshot, const Selection& selection, const ScanOptions& options) {
+  Merge merge;
+  snapshot.scan(merge, selection, options);
+  return drain(std::move(merge));
+}
+
+std::string Dice::bytes(size_t size) {
+  std::string text(size, '\0');
+  std::ranges::generate(text, [&] { return static_cast<char>(bits()); });
+  return text;
+}
+
+int64_t Dice::integer() {
+  constexpr std::array<int64_t, 7> kEdges{INT64_MIN,      INT64_MAX,      -1, 0, kMantissaLimit - 1,
+                                          kMantissaLimit, -kMantissaLimit};
+  const auto number = static_cast<int64_t>(bits());
+  return one_in(4) ? kEdges[below(kEdges.size())] : number >> below(64);
+}
+
+Cell Dice::cell() {
+  const int64_t number = integer();
+  switch (below(8)) {
+    case 0:
+      return Value::decimal(number, 0);
+    case 1:
+      return Value::decimal(number % kMantissaLimit, static_cast<int>(below(kMaxScale + 1)));
+    case 2:
+      return Value::real(static_cast<double>(number) / -7e200);
+    case 3:
+      return Value{Type::large, number | INT64_MIN};
+    case 4:
+      return Value::boolean(number > 0);
+    case 5:
+      return Value::string(bytes(below(one_in(8) ? 300 : 4)));
+    default:
+      return Value::decimal(number % 1000, static_cast<int>(below(3)));
+  }
+}
+
+std::string Dice::device() {
+  constexpr std::array kPrefixes{"d", "d/", "é"};
+  const size_t number = below(devices_);
+  return number == 5 ? std::string(kMaxDeviceBytes, 'x')
+                     : fmt::format("{}{}", kPrefixes[number % 3], number / 2);
+}
+
+Nanos Dice::time() { return (static_cast<Nanos>(below(times_)) - times_ / 4) * kMillisecond; }
+
+RowKey Dice::key() {
+  RowKey key{device(), time(), one_in(8) ? below(3) : 0};
+  if (one_in(500)) {
+    key.time = one_in(2) ? kDawn + 1 : kDusk - 1;
+    key.seq = one_in(2) ? UINT32_MAX : 0;
+  }
+  return key;
+}
+
+Events Dice::events(size_t count) {
+  Events made(count);
+  for (auto& [row_key, cells] : made) {
+    row_key = key();
+    for (size_t field = 0; field < kFields.size(); ++field) {
+      if (one_in(2 + field * field)) {
+        cells[kFields[field]] = cell();
+      }
+    }
+  }
+  return made;
+}
+
+Rows Dice::rows(size_t most) {
+  Rows made;
+  add(made, events(most));
+  return made;
+}
+
+Selection Dice::selection() {
+  Selection made;
+  if (one_in(4)) {
+    made.devices.narrow_to({device(), device(), "absent", device()});
+  }
+  if (one_in(4)) {
+    made.devices.narrow_to_prefix(device().substr(0, 2));
+  }
+  if (one_in(6)) {
+    made.devices.narrow_from(device());
+  }
+  if (one_in(6)) {
+    made.devices.narrow_before(device());
+  }
+  made.from = one_in(3) ? time() : kDawn;
+  made.to = one_in(3) ? time() : kDusk;
+  if (one_in(3)) {
+    made.fields = FieldSet::none();
+    for (size_t i = below(3); i > 0; --i) {
+      made.fields.add_pattern(one_in(3) ? "gps.*" : kFields[below(kFields.size())]);
+    }
+  }
+  return made;
+}
+
+::testing::AssertionResult is_error(const std::optional<Error>& error, Code code,
+                                    std::string_view part_of_message) {
+  if (!error) {
+    return ::testing::AssertionFailure() << "there was no error";
+  }
+  const bool fits =
+      error->code() == code && error->message().find(part_of_message) != std::string::npos;
+  return ::testing::AssertionResult(fits) << name_of(error->code()) << ": " << error->message();
+}
+
+}  // namespace tablesalt::testing
