@@ -12,7 +12,11 @@ namespace {
 constexpr size_t kPieceBytes = 256 * KiB;
 
 la_ssize_t collect(archive* /*tar*/, void* written, const void* bytes, size_t size) {
-  static_cast<Bytes*>(written)->append({static_cast<const char*>(bytes), size});
+  auto& out = *static_cast<std::optional<Bytes>*>(written);
+  if (!out) {
+    return -1;
+  }
+  out->append({static_cast<const char*>(bytes), size});
   return static_cast<la_ssize_t>(size);
 }
 
@@ -31,18 +35,19 @@ Backup::Backup(std::shared_ptr<const Catalog> catalog)
   catalog_->for_each_file([&](const Run& run) { runs_.push_back(&run); });
 }
 
-// Otherwise libarchive would pad an unfinished entry to its full size.
-Backup::~Backup() { archive_write_fail(tar_.get()); }
+// Otherwise libarchive would pad an unfinished entry to its full size. archive_write_fail prevents
+// that too, but leaks its buffer.
+Backup::~Backup() { written_.reset(); }
 
 bool Backup::next(Bytes& out) {
-  while (!runs_.empty() && written_.size() < kPieceBytes) {
+  while (!runs_.empty() && written_->size() < kPieceBytes) {
     reading(runs_.front()->path().string(), [&] { copy_from_run(); });
   }
   if (runs_.empty()) {
     check(archive_write_close(tar_.get()) == ARCHIVE_OK);
   }
-  out.append(written_.view());
-  written_.clear();
+  out.append(written_->view());
+  written_->clear();
   return !runs_.empty();
 }
 

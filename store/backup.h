@@ -30,7 +30,7 @@ class Backup {
   void check(bool succeeded) const;
 
   std::shared_ptr<const Catalog> catalog_;
-  Bytes written_;
+  std::optional<Bytes> written_{std::in_place};  // nothing once no more is wanted
   std::unique_ptr<archive, int (*)(archive*)> tar_;
   std::deque<const Run*> runs_;  // still to copy
   std::optional<File> file_;     // of the first of those
