@@ -9,6 +9,8 @@
 
 #include <system_error>
 
+#include "store/encoding.h"
+
 namespace tablesalt {
 namespace {
 
@@ -59,8 +61,9 @@ std::string File::read(uint64_t offset, size_t size) const {
   std::string bytes(size, '\0');
   size_t done = 0;
   for (ssize_t got = 1; got > 0 && done < size; done += got) {
-    got = checked(pread(descriptor_, &bytes[done], size - done, static_cast<off_t>(offset + done)),
-                  "read", path_);
+    got = pread(descriptor_, &bytes[done], size - done, static_cast<off_t>(offset + done));
+    require(got >= 0 || errno != EIO, "part of it cannot be read");
+    checked(got, "read", path_);
   }
   bytes.resize(done);
   return bytes;
@@ -73,7 +76,7 @@ File open_stored(const Path& path) {
   return {path, O_RDONLY};
 }
 
-const Path& make_folder(const Path& path) {
+Path make_folder(const Path& path) {
   if (std::error_code error; !create_directories(path, error) && error) {
     throw file_error("make the folder", path, error.value());
   }

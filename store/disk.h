@@ -29,7 +29,7 @@ class File {
   const Path& path() const { return path_; }
   uint64_t size() const;
 
-  // Returns less than `size` bytes only where the file ends.
+  // Returns less than `size` bytes only where the file ends. A bad sector is Error(damaged).
   std::string read(uint64_t offset, size_t size) const;
 
  private:
@@ -41,7 +41,7 @@ class File {
 File open_stored(const Path& path);
 
 // Makes a folder, and those above it, unless they exist. Syncs nothing.
-const Path& make_folder(const Path& path);
+Path make_folder(const Path& path);
 
 // What a folder holds; nothing if it is missing. Any other failure is thrown.
 std::vector<Path> list_folder(const Path& path);

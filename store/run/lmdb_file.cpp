@@ -104,7 +104,7 @@ FileSeal LmdbWriter::finish() && {
   const File file(path_, O_RDONLY);
   env_.reset();
   disk_.sync(file);
-  return {file.size(), tree_checksum(file, file.size())};
+  return {file.size(), reading(path_.string(), [&] { return tree_checksum(file, file.size()); })};
 }
 
 LmdbReader::LmdbReader(const Path& path, FileSeal seal) {

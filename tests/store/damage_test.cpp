@@ -158,6 +158,12 @@ TEST_P(RunDamage, WritesAndCompactionGoOnAroundIt) {
   EXPECT_TRUE(store_.has_all_rows());
 }
 
+// As damage, compaction leaves the run alone. As a failure, it would retry until writes stopped.
+TEST(Damage, BadSectorCountsAsDamage) {
+  const File file("/proc/self/mem", O_RDONLY);  // its first page gives EIO, as a bad sector does
+  EXPECT_TRUE(is_error(error_of([&] { file.read(0, 1); }), Code::damaged));
+}
+
 // A stopped store with runs, and a log of two segments that each hold three requests.
 class FolderDamage : public ::testing::Test {
  protected:
