@@ -114,6 +114,9 @@ Nanos EventWriter::time() {
                    "{} must be a text or a number; stamp=true takes the server's time instead",
                    excerpt(given.nested->key)));
     }
+    if (options_.require_time) {
+      refuse(Error(Code::bad_time, "the event has no time; add the key ts, timestamp or time"));
+    }
     return stamper_.next(options_.time.now);
   }
   const auto parsed = parse_time(given.spelling, options_.time);

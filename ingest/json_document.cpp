@@ -85,9 +85,12 @@ class Walker {
       json::field& field = member.value_unsafe();
       EventKey* key = *expected;
       if (key == nullptr || !key->is_at(field.key().raw())) [[unlikely]] {
-        std::string_view name;
-        SIMDJSON_TRY(field.unescaped_key().get(name));
-        key = *expected = &key_of(parent, name);
+        if (key = keys_.recent(parent, field.key().raw()); key == nullptr) {
+          std::string_view name;
+          SIMDJSON_TRY(field.unescaped_key().get(name));
+          key = &key_of(parent, name);
+        }
+        *expected = key;
       }
       expected = &key->follower;
       SIMDJSON_TRY(visit(field.value(), *key, depth));

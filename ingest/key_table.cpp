@@ -57,9 +57,10 @@ size_t KeyTable::Hash::operator()(const Place& place) const {
 
 EventKey& KeyTable::member(const EventKey& parent, std::string_view key) {
   if (const auto known = by_place_.find(Place(&parent, key)); known != by_place_.end()) {
-    return *known->second;
+    return *(recent_[slot_of(parent, known->second->head[0])] = known->second);
   }
   EventKey& added = keys_.emplace_back();
+  added.parent = &parent;
   added.key = key;
   added.name = added.path = &parent == &root_ ? added.key : parent.path + '.' + added.key;
   if (&parent == &root_) {
@@ -73,6 +74,7 @@ EventKey& KeyTable::member(const EventKey& parent, std::string_view key) {
 void KeyTable::clear() {
   root_ = {};
   by_place_.clear();
+  std::ranges::fill(recent_, nullptr);
   keys_.clear();
 }
 

@@ -33,6 +33,7 @@ struct EventKey {
   // last time, and one comparison confirms it.
   EventKey* follower = nullptr;
   EventKey* first_member = nullptr;
+  const EventKey* parent = nullptr;
 
   Role role = Role::field;
   uint8_t rank = 0;  // among keys with that role; the least wins
@@ -55,6 +56,13 @@ class KeyTable {
   // Stands for every key of an event that is already refused. It matches no text.
   EventKey& ignored() { return ignored_; }
 
+  // The member whose key starts at `json`, after its quote, if it was lately asked for. It spares
+  // the unescaping and the hashing when keys come in changing order.
+  EventKey* recent(const EventKey& parent, const char* json) {
+    EventKey* const key = recent_[slot_of(parent, load<uint64_t>(json))];
+    return key != nullptr && key->parent == &parent && key->is_at(json) ? key : nullptr;
+  }
+
   // References last until clear().
   EventKey& member(const EventKey& parent, std::string_view key);
 
@@ -67,9 +75,21 @@ class KeyTable {
     size_t operator()(const Place& place) const;
   };
 
+  static constexpr int kRecentBits = 12;
+
+  // Hashes a key's first eight bytes, or those up to its closing quote.
+  static size_t slot_of(const EventKey& parent, uint64_t bytes) {
+    constexpr uint64_t kOnes = 0x0101010101010101;
+    const uint64_t others = bytes ^ kOnes * '"';
+    const uint64_t quotes = (others - kOnes) & ~others & kOnes << 7;
+    const uint64_t key = bytes & (quotes ^ (quotes - 1));
+    return (key ^ reinterpret_cast<uintptr_t>(&parent)) * 0x9e3779b97f4a7c15 >> (64 - kRecentBits);
+  }
+
   EventKey root_;
   EventKey ignored_;
   std::deque<EventKey> keys_;
+  std::vector<EventKey*> recent_ = std::vector<EventKey*>(size_t{1} << kRecentBits);
   boost::unordered_flat_map<Place, EventKey*, Hash> by_place_;
 };
 

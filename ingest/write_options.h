@@ -30,6 +30,7 @@ struct WriteOptions {
   Nanos max_future = 0;
   bool atomic = false;
   bool stamp = false;
+  bool require_time = false;  // refuses an event with no time, rather than stamp it
 
   static WriteOptions take_from(Parameters& parameters, const IngestOptions& settings, Nanos now);
 };
