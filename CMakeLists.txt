@@ -27,7 +27,7 @@ add_layer(base fmt::fmt spdlog::spdlog FastFloat::fast_float Boost::headers ${CC
 add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD LibArchive::LibArchive)
 add_layer(ingest tablesalt::store simdjson::simdjson)
 add_layer(query tablesalt::store)
-add_layer(http tablesalt::base Boost::url ZLIB::ZLIB)
+add_layer(http tablesalt::base Boost::url OpenSSL::SSL ZLIB::ZLIB)
 add_layer(server tablesalt::ingest tablesalt::query tablesalt::http PkgConfig::PROMETHEUS)
 add_layer(config tablesalt::server CLI11::CLI11 tomlplusplus::tomlplusplus)
 

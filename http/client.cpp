@@ -1,27 +1,29 @@
 #include "http/client.h"
 
-#include <boost/asio/connect.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/beast/core/buffers_suffix.hpp>
+#include <boost/asio/ssl/host_name_verification.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <poll.h>
+#include <boost/url/parse.hpp>
 
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 #include <stdexcept>
+
+#include "base/error.h"
+#include "http/client_socket.h"
+#include "http/tls.h"
 
 namespace tablesalt::http {
 namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-using asio::ip::tcp;
 using boost::system::error_code;
-using Clock = std::chrono::steady_clock;
 using Parser = beast::http::response_parser<beast::http::string_body>;
 
 constexpr size_t kReadBytes = 256 << 10;
@@ -65,7 +67,6 @@ Reply to_reply(Parser::value_type message) {
 
 }  // namespace
 
-// Asio's blocking calls have no timeout, so the socket does not block and poll() does the waiting.
 struct Client::Connection {
   Connection(std::string name, uint16_t number, std::chrono::milliseconds limit)
       : host(std::move(name)), port(std::to_string(number)), timeout(limit) {}
@@ -74,70 +75,49 @@ struct Client::Connection {
     return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + port;
   }
 
-  bool ready(short events, std::chrono::milliseconds patience) {
-    pollfd watched{.fd = socket.native_handle(), .events = events};
-    return ::poll(&watched, 1, static_cast<int>(patience.count())) > 0;
-  }
-
-  void await(short events) {
-    using namespace std::chrono;
-    while (Clock::now() < deadline) {
-      if (ready(events, std::min<milliseconds>(ceil<milliseconds>(deadline - Clock::now()), 1h))) {
-        return;
-      }
-    }
-    throw std::runtime_error("timed out");
-  }
-
-  // An idle connection is readable only when the server has closed it.
   void open_if_closed() {
-    if (socket.is_open() && !ready(POLLIN, {})) {
+    if (socket.is_usable()) {
       return;
     }
     close();
-    error_code result = asio::error::timed_out;
-    asio::async_connect(socket, tcp::resolver(io).resolve(host, port),
-                        [&](error_code error, const tcp::endpoint&) { result = error; });
-    io.restart();
-    io.run_until(deadline);
-    if (error_code error = result) {
-      close();
-      io.run();
-      throw std::runtime_error("cannot connect: " + error.message());
+    socket.connect(host, port);
+    if (!tls) {
+      return;
     }
-    socket.set_option(tcp::no_delay(true));
-    socket.non_blocking(true);
+    secure.emplace(socket, *tls);
+    secure->set_verify_callback(asio::ssl::host_name_verification(host));
+    SSL_set_tlsext_host_name(secure->native_handle(), host.c_str());
+    if (error_code error; secure->handshake(asio::ssl::stream_base::client, error)) {
+      throw std::runtime_error("TLS failed: " + error.message());
+    }
   }
 
   void close() {
-    error_code ignored;
-    socket.close(ignored);  // NOLINT(bugprone-unused-return-value)
+    secure.reset();
+    socket.close();
     input.clear();
   }
 
   // A server may refuse a request and hang up before it has all of it. Its reply can still be
   // read, so a failed write is left for receive() to report.
   void send(std::string_view head, std::string_view body) {
-    using Parts = std::array<asio::const_buffer, 2>;
-    beast::buffers_suffix<Parts> rest(Parts{asio::buffer(head), asio::buffer(body)});
-    while (asio::buffer_size(rest) > 0) {
-      error_code error;
-      rest.consume(socket.write_some(rest, error));
-      if (error == asio::error::would_block) {
-        await(POLLOUT);
-      } else if (error) {
-        return;
-      }
+    const std::array parts{asio::buffer(head), asio::buffer(body)};
+    const auto at_once = [](const error_code& error, size_t) {
+      return error ? 0 : size_t{1} << 30;
+    };
+    error_code ignored;
+    if (secure) {
+      asio::write(*secure, parts, at_once, ignored);
+    } else {
+      asio::write(socket, parts, at_once, ignored);
     }
   }
 
   // Returns false at the end of the stream.
   bool read_more() {
     error_code error;
-    do {
-      await(POLLIN);
-      input.commit(socket.read_some(input.prepare(kReadBytes), error));
-    } while (error == asio::error::would_block);
+    const auto space = input.prepare(kReadBytes);
+    input.commit(secure ? secure->read_some(space, error) : socket.read_some(space, error));
     if (error && error != asio::error::eof) {
       throw std::runtime_error(error.message());
     }
@@ -182,9 +162,10 @@ struct Client::Connection {
   std::string host;
   std::string port;
   std::chrono::milliseconds timeout;
-  Clock::time_point deadline;
-  asio::io_context io{1};
-  tcp::socket socket{io};
+  std::string base_path;
+  TlsContext tls;
+  ClientSocket socket;
+  std::optional<asio::ssl::stream<ClientSocket&>> secure;
   beast::flat_buffer input;
 };
 
@@ -192,6 +173,24 @@ std::string_view Reply::header(std::string_view name) const { return find_header
 
 Client::Client(std::string host, uint16_t port, std::chrono::milliseconds timeout)
     : connection_(std::make_unique<Connection>(std::move(host), port, timeout)) {}
+
+Client Client::for_url(std::string_view url, const std::string& ca_file) {
+  const auto parsed = boost::urls::parse_absolute_uri(url);
+  const bool secure = parsed && parsed->scheme_id() == boost::urls::scheme::https;
+  if (!parsed || (!secure && parsed->scheme_id() != boost::urls::scheme::http) ||
+      parsed->encoded_host().empty() || parsed->has_userinfo() || parsed->has_query()) {
+    throw Error(Code::bad_config,
+                "the URL must be like http://127.0.0.1:7258 or https://example.org, with no "
+                "password and no query");
+  }
+  const uint16_t usual_port = secure ? 443 : 80;
+  Client client(parsed->host_address(), parsed->has_port() ? parsed->port_number() : usual_port);
+  const std::string_view path = parsed->encoded_path();
+  client.connection_->base_path = path.substr(0, path.find_last_not_of('/') + 1);
+  client.connection_->tls = secure ? client_tls(ca_file) : nullptr;
+  return client;
+}
+
 Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
@@ -199,11 +198,11 @@ Client::~Client() = default;
 Reply Client::request(std::string_view method, std::string_view target, std::string_view body,
                       const Headers& headers) {
   Connection& connection = *connection_;
-  connection.deadline = Clock::now() + connection.timeout;
+  connection.socket.set_deadline(Clock::now() + connection.timeout);
+  const std::string path = connection.base_path + std::string(target);
   try {
     connection.open_if_closed();
-    connection.send(request_head(method, target, connection.authority(), body.size(), headers),
-                    body);
+    connection.send(request_head(method, path, connection.authority(), body.size(), headers), body);
     Reply reply;
     while (reply.status < 200) {  // Skips "100 Continue".
       reply = connection.receive(method == "HEAD");
@@ -211,8 +210,9 @@ Reply Client::request(std::string_view method, std::string_view target, std::str
     return reply;
   } catch (const std::runtime_error& error) {
     connection.close();
-    throw std::runtime_error(std::string(method) + " http://" + connection.authority() +
-                             std::string(target) + ": " + error.what());
+    throw std::runtime_error(fmt::format("{} {}://{}{}: {}", method,
+                                         connection.tls ? "https" : "http", connection.authority(),
+                                         path, error.what()));
   }
 }
 

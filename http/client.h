@@ -27,6 +27,11 @@ class Client {
  public:
   Client(std::string host, uint16_t port,
          std::chrono::milliseconds timeout = std::chrono::minutes(5));
+
+  // For an http or https URL, whose path goes before every target. The server's certificate must be
+  // signed by one in `ca_file`, or else by one that the system trusts. Throws Error(bad_config).
+  static Client for_url(std::string_view url, const std::string& ca_file = {});
+
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
   ~Client();

@@ -1,7 +1,5 @@
 #include "http/connection.h"
 
-#include <boost/asio/redirect_error.hpp>
-#include <poll.h>
 #include <spdlog/spdlog.h>
 
 #include "http/gzip.h"
@@ -24,13 +22,11 @@ constexpr auto kDrainTime = 5s;
 constexpr size_t kStrideBytes = 64 * KiB;
 constexpr auto kStrideTime = 1s;
 
-auto into(Status& status) { return asio::redirect_error(kAwait, status); }
-
 }  // namespace
 
 Connection::Connection(Socket socket, NetworkThread& thread, Shared& shared)
     : Exchange(shared.parts.body_memory),
-      socket_(std::move(socket)),
+      transport_(std::move(socket), shared.tls()),
       thread_(thread),
       shared_(shared),
       input_(kMaxHeaderBytes + kChunkReadBytes),
@@ -38,6 +34,21 @@ Connection::Connection(Socket socket, NetworkThread& thread, Shared& shared)
       signal_(thread.executor()) {}
 
 Task<> Connection::run() {
+  Status status;
+  if (transport_.is_secure()) {
+    enter(Phase::header);
+    co_await transport_.greet(status);
+  }
+  if (!status) {
+    co_await serve_requests();
+  }
+  if (!status && transport_.is_secure()) {
+    enter(Phase::drain);
+    co_await transport_.take_leave(status);
+  }
+}
+
+Task<> Connection::serve_requests() {
   for (bool keep_alive = true; keep_alive;) {
     RequestParser parser(request, shared_.options.max_body);
     Intake intake = Intake::refused;
@@ -71,7 +82,9 @@ Task<> Connection::run() {
     response_ = {};
     reply_memory_.resize(0);
     if (!all_read) {
-      co_await drain();
+      // Closing a socket with unread input resets it, and the client may then miss the refusal.
+      enter(Phase::drain);
+      co_await transport_.drain();
     }
   }
 }
@@ -80,6 +93,7 @@ Task<> Connection::run() {
 Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
   request.origin.reset();
   request.host.clear();
+  request.authorization.clear();
   request.gzipped = request.accepts_gzip = false;
   route = 0;
   enter(Phase::idle);
@@ -87,7 +101,7 @@ Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
     if (input_.size() > 0 && phase_ == Phase::idle) {
       enter(Phase::header);
     }
-    input_.commit(co_await socket_.async_read_some(buffer_space(kHeaderReadBytes), into(status)));
+    input_.commit(co_await transport_.read_some(buffer_space(kHeaderReadBytes), status));
     if (timed_out_) {
       throw Error(Code::request_timeout, "the request's header came too slowly");
     }
@@ -144,7 +158,7 @@ Task<bool> Connection::read_body(RequestParser& parser) {
   for (Status status; parser.chunked() ? !parser.is_done() : body.size() < length;) {
     size_t got = 0;
     if (parser.chunked()) {
-      got = co_await socket_.async_read_some(buffer_space(kChunkReadBytes), into(status));
+      got = co_await transport_.read_some(buffer_space(kChunkReadBytes), status);
       input_.commit(got);
       parse_buffered(parser);
     } else {
@@ -152,7 +166,7 @@ Task<bool> Connection::read_body(RequestParser& parser) {
         body.reserve(std::min(length, std::max(8 * body.size(), kFreeBytes)) + kBodySlack);
       }
       const size_t wanted = std::min(length, body.capacity() - kBodySlack) - body.size();
-      got = co_await socket_.async_read_some(asio::buffer(body.room(wanted), wanted), into(status));
+      got = co_await transport_.read_some(asio::buffer(body.room(wanted), wanted), status);
       body.truncate(body.size() + got);
     }
     if (timed_out_) {
@@ -284,9 +298,7 @@ Task<bool> Connection::send_stream(Framing framing) {
 // Sends as much of `head_` and then `body` as the socket takes at once. Returns whether that was
 // all.
 bool Connection::try_send(std::string_view& body) {
-  Status ignored;  // send() meets it again
-  note_sent(socket_.write_some(std::array{asio::buffer(head_.view()), asio::buffer(body)}, ignored),
-            body);
+  note_sent(transport_.try_write({asio::buffer(head_.view()), asio::buffer(body)}), body);
   return head_.empty() && body.empty();
 }
 
@@ -295,8 +307,8 @@ Task<bool> Connection::send(std::string_view body) {
   enter(Phase::reply);
   Status status;
   while (!status && !(head_.empty() && body.empty())) {
-    const std::array buffers{asio::buffer(head_.view()), asio::buffer(body)};
-    note_sent(co_await socket_.async_write_some(buffers, into(status)), body);
+    const Transport::Buffers buffers{asio::buffer(head_.view()), asio::buffer(body)};
+    note_sent(co_await transport_.write_some(buffers, status), body);
   }
   co_return !status;
 }
@@ -308,17 +320,6 @@ void Connection::note_sent(size_t bytes, std::string_view& body) {
   } else {
     body.remove_prefix(bytes - head_.size());
     head_.clear();
-  }
-}
-
-// Closing a socket with unread input resets it, and the client may then never see the refusal.
-Task<> Connection::drain() {
-  enter(Phase::drain);
-  Status status;
-  std::ignore = socket_.shutdown(Socket::shutdown_send, status);
-  while (!status && !timed_out_) {
-    input_.clear();
-    co_await socket_.async_read_some(input_.prepare(kChunkReadBytes), into(status));
   }
 }
 
@@ -359,28 +360,24 @@ void Connection::sweep() {
   if (thread_.now() > shared_.stop_deadline.load()) {
     abort();
   } else if (phase_ == Phase::server) {
-    abandoned = abandoned || (thread_.now() > phase_start_ + 200ms && client_hung_up());
+    abandoned = abandoned || (thread_.now() > phase_start_ + 200ms && transport_.peer_hung_up());
   } else if (is_overdue()) {
     if (phase_ == Phase::reply) {
       abort();
     }
     timed_out_ = phase_ == Phase::header || phase_ == Phase::body;
-    Status ignored;
-    std::ignore = timed_out_ ? socket_.cancel(ignored) : socket_.close(ignored);
+    if (timed_out_) {
+      transport_.cancel();  // so that it can still be told
+    } else {
+      transport_.close();
+    }
   }
-}
-
-bool Connection::client_hung_up() {
-  pollfd watched{socket_.native_handle(), POLLRDHUP, 0};
-  return poll(&watched, 1, 0) > 0;
 }
 
 // Resets the connection, so that even a reply with no length does not look complete.
 void Connection::abort() {
   abandoned = true;
-  Status ignored;
-  std::ignore = socket_.set_option(Socket::linger(true, 0), ignored);
-  std::ignore = socket_.close(ignored);
+  transport_.reset();
 }
 
 }  // namespace tablesalt::http

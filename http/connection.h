@@ -6,6 +6,7 @@
 #include "http/reply_head.h"
 #include "http/request_parser.h"
 #include "http/signal.h"
+#include "http/transport.h"
 
 namespace tablesalt::http {
 
@@ -26,6 +27,7 @@ class Connection final : private Exchange {
   // How reading a request ended.
   enum class Intake { complete, refused, closed };
 
+  Task<> serve_requests();
   Task<Intake> read_request(RequestParser& parser);
   Task<bool> read_body(RequestParser& parser);
   Task<> reserve_body();
@@ -33,6 +35,7 @@ class Connection final : private Exchange {
   bool parse_buffered(RequestParser& parser);
   asio::mutable_buffer buffer_space(size_t wanted);
   void dispatch();
+  std::string sender() const override { return transport_.peer().to_string(); }
   void respond(Response response) override;
   void hold_reply(Response response) override;
 
@@ -41,15 +44,13 @@ class Connection final : private Exchange {
   bool try_send(std::string_view& body);
   Task<bool> send(std::string_view body);
   void note_sent(size_t bytes, std::string_view& body);
-  Task<> drain();
 
   void enter(Phase phase);
   void note_progress(size_t bytes);
   bool is_overdue() const;
-  bool client_hung_up();
   void abort();
 
-  Socket socket_;
+  Transport transport_;
   NetworkThread& thread_;
   Shared& shared_;
   boost::beast::flat_buffer input_;

@@ -20,6 +20,7 @@ struct Request {
   std::string method;  // GET for a HEAD too
   std::string target;
   std::string host;
+  std::string authorization;
   std::optional<std::string> origin;
   bool gzipped = false;  // the body is as it was sent
   bool accepts_gzip = false;
@@ -59,6 +60,9 @@ class Exchange {
   size_t route = 0;  // for the handler's own use; 0 until it has seen the request
 
   Response draft;  // for the handler's own use
+
+  // The client's address. From any thread.
+  virtual std::string sender() const = 0;
 
   // Call it once, from any thread.
   virtual void respond(Response response) = 0;

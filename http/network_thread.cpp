@@ -44,9 +44,6 @@ void NetworkThread::adopt(Socket socket) {
 }
 
 Task<> NetworkThread::serve(Socket socket) {
-  boost::system::error_code ignored;
-  std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), ignored);
-  std::ignore = socket.non_blocking(true, ignored);
   Connection connection(std::move(socket), *this, shared_);
   const auto listed = connections_.insert(connections_.end(), &connection);
   try {

@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <list>
+#include <mutex>
 #include <thread>
 
 #include "http/asio_types.h"
 #include "http/server.h"
+#include "http/tls.h"
 
 namespace tablesalt::http {
 
@@ -17,6 +19,13 @@ struct Shared {
   std::atomic<bool> overdraft_taken = false;  // see Connection::reserve_body
   std::atomic<Clock::time_point> stop_deadline = Clock::time_point::max();
 
+  TlsContext current_tls;  // under the mutex
+  std::mutex tls_mutex;
+
+  TlsContext tls() {
+    const std::lock_guard lock(tls_mutex);
+    return current_tls;
+  }
   bool stopping() const { return stop_deadline.load() != Clock::time_point::max(); }
 };
 

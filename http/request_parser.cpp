@@ -63,6 +63,9 @@ void RequestParser::on_field_impl(beast::http::field field, View, View value, St
     case beast::http::field::host:
       request_.host = std::string_view(value);
       break;
+    case beast::http::field::authorization:
+      request_.authorization = std::string_view(value);
+      break;
     case beast::http::field::origin:
       request_.origin = std::string_view(value);
       break;

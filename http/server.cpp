@@ -32,6 +32,14 @@ class Server::Listener {
     shared_.stop_deadline = Clock::now() + shared_.options.stop_timeout;
   }
 
+  void load_tls() {
+    if (const ServerOptions& options = shared_.options; !options.tls_certificate.empty()) {
+      TlsContext loaded = server_tls(options.tls_certificate, options.tls_key);
+      const std::lock_guard lock(shared_.tls_mutex);
+      shared_.current_tls = std::move(loaded);
+    }
+  }
+
   void listen() {
     const ServerOptions& options = shared_.options;
     try {
@@ -41,9 +49,10 @@ class Server::Listener {
       throw Error(Code::io_error, "cannot listen on {} port {}: {}", options.host, options.port,
                   error.code().message());
     }
-    url_ = fmt::format(fmt::runtime(acceptor_->local_endpoint().address().is_v6() ? "http://[{}]:{}"
-                                                                                  : "http://{}:{}"),
-                       options.host, acceptor_->local_endpoint().port());
+    const tcp::endpoint bound = acceptor_->local_endpoint();
+    url_ = fmt::format("{}://{}:{}", shared_.tls() ? "https" : "http",
+                       bound.address().is_v6() ? '[' + options.host + ']' : options.host,
+                       bound.port());
     accepting_ = co_spawn(threads_.front().executor(), accept(), asio::use_future);
   }
 
@@ -77,10 +86,13 @@ class Server::Listener {
 
 Server::Server(ServerOptions options, ServerParts parts)
     : listener_(std::make_unique<Listener>(std::move(options), parts)) {
+  listener_->load_tls();
   listener_->listen();
 }
 
 Server::~Server() = default;
+
+void Server::reload_tls() { listener_->load_tls(); }
 
 std::string Server::url() const { return listener_->url(); }
 

@@ -15,6 +15,8 @@ namespace tablesalt::http {
 struct ServerOptions {
   std::string host = "127.0.0.1";  // an IP address
   uint16_t port = 7258;            // 0 takes any free one
+  std::string tls_certificate;     // PEM files; with these it speaks only TLS
+  std::string tls_key;
   size_t max_body = 32 * MiB;
   size_t max_connections = 10'000;
   std::chrono::milliseconds idle_timeout = std::chrono::minutes(5);  // between requests
@@ -34,11 +36,14 @@ struct ServerParts {
 // An HTTP/1.1 server with a network thread for each core.
 class Server {
  public:
-  // Starts to serve. Throws Error(io_error) if it cannot listen.
+  // Starts to serve. Throws an Error if it cannot listen.
   Server(ServerOptions options, ServerParts parts);
 
   // Takes no more requests, and lets those under way finish, for `stop_timeout` at most.
   ~Server();
+
+  // Reads the TLS files again, for new connections. If that throws, the old ones stay in use.
+  void reload_tls();
 
   // Such as http://127.0.0.1:7258.
   std::string url() const;
