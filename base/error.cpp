@@ -23,6 +23,7 @@ Meaning meaning_of(Code code) {
     case Code::bad_parameter:        return {"bad_parameter", 400};
     case Code::bad_request:          return {"bad_request", 400};
     case Code::bad_config:           return {"bad_config", 500};
+    case Code::unauthorized:         return {"unauthorized", 401};
     case Code::forbidden:            return {"forbidden", 403};
     case Code::not_found:            return {"not_found", 404};
     case Code::method_not_allowed:   return {"method_not_allowed", 405};

@@ -23,6 +23,7 @@ enum class Code : uint8_t {
   bad_parameter,
   bad_request,
   bad_config,
+  unauthorized,
   forbidden,
   not_found,
   method_not_allowed,

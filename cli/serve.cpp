@@ -38,15 +38,36 @@ size_t connection_limit() {
 }
 
 // Call it before any thread starts, so that they all leave these signals to sigwait.
-sigset_t block_stop_signals() {
+sigset_t block_signals() {
   sigset_t signals;
   sigemptyset(&signals);
+  sigaddset(&signals, SIGHUP);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   return signals;
+}
+
+void warn_of_exposure(const ServiceOptions& options) {
+  constexpr size_t kShortToken = 16;
+  if (!options.admin_token.empty() && options.admin_token.size() < kShortToken) {
+    spdlog::warn("the admin token is short enough to guess; make one with: openssl rand -hex 32");
+  }
+  if (options.http.tls_certificate.empty() && !http::is_loopback(options.http.host)) {
+    spdlog::warn("without tls_cert and tls_key, tokens cross the network in the clear");
+  }
+}
+
+void reload_tls(Service& service, const ServiceOptions& options) {
+  try {
+    service.reload_tls();
+    spdlog::info(options.http.tls_certificate.empty() ? "TLS is off, so there is nothing to reload"
+                                                      : "reloaded the TLS certificate");
+  } catch (const Error& error) {
+    spdlog::error("{}; keeping the certificate in use", error.message());
+  }
 }
 
 }  // namespace
@@ -56,13 +77,15 @@ int serve_command(const std::map<std::string, std::string>& flags, const std::st
   start_logging(config.log_level);
   keep_freed_memory();
   config.service.http.max_connections = connection_limit();
-  const sigset_t stop_signals = block_stop_signals();
+  const sigset_t signals = block_signals();
   {
-    const Service service(config.service);
+    Service service(config.service);
     spdlog::info("listening on {} with data in {}", service.url(),
                  config.service.store.folder.string());
-    int signal = 0;
-    sigwait(&stop_signals, &signal);
+    warn_of_exposure(config.service);
+    for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+      reload_tls(service, config.service);
+    }
     spdlog::info("stopping");
   }
   spdlog::info("stopped");

@@ -48,6 +48,34 @@ void read_file(const std::string& file, Givens& givens) {
   }
 }
 
+void take_admin_token(Config& config) {
+  const char* const token = std::getenv("TABLESALT_ADMIN_TOKEN");
+  if (token == nullptr) {
+    return;
+  }
+  if (!config.service.admin_token.empty()) {
+    throw Error(Code::bad_config, "give TABLESALT_ADMIN_TOKEN or admin_token_file, not both");
+  }
+  // An empty one is a slip in some script, and must not leave the server open.
+  try {
+    set_admin_token(config, token);
+  } catch (const Error& error) {
+    throw Error(Code::bad_config, "TABLESALT_ADMIN_TOKEN: {}", error.message());
+  }
+}
+
+void check_together(const ServiceOptions& service) {
+  if (service.admin_token.empty() && !http::is_loopback(service.http.host)) {
+    throw Error(Code::bad_config,
+                "listen: {} is not a loopback address, so it needs tokens; set "
+                "TABLESALT_ADMIN_TOKEN or admin_token_file",
+                excerpt(service.http.host));
+  }
+  if (service.http.tls_certificate.empty() != service.http.tls_key.empty()) {
+    throw Error(Code::bad_config, "tls_cert and tls_key go together; give both or neither");
+  }
+}
+
 }  // namespace
 
 Config load_config(const std::map<std::string, std::string>& flags, const std::string& file) {
@@ -71,6 +99,8 @@ Config load_config(const std::map<std::string, std::string>& flags, const std::s
       }
     }
   }
+  take_admin_token(config);
+  check_together(config.service);
   return config;
 }
 

@@ -2,6 +2,8 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <array>
@@ -74,15 +76,16 @@ void set_listen(Config& config, Text text) {
     throw Error(Code::bad_config, "{} is not HOST:PORT", excerpt(text));
   }
   Text host = text.substr(0, colon);
-  if (!http::is_loopback(host)) {
-    throw Error(Code::bad_config,
-                "{} is not a loopback address. The server asks for no password, so it listens only "
-                "on 127.0.0.1 or [::1]",
-                excerpt(host));
-  }
   host = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-  config.service.http.host = host == "localhost" ? "127.0.0.1" : host;
+  config.service.http.host = host == "localhost" ? "127.0.0.1" : host.empty() ? "0.0.0.0" : host;
   config.service.http.port = static_cast<uint16_t>(parse_count(text.substr(colon + 1), 0, 65535));
+}
+
+void read_admin_token(Config& config, Text file) {
+  const std::string text = File(file, O_RDONLY).read(0, kMaxHeaderBytes);
+  constexpr Text kByteOrderMark = "\xef\xbb\xbf";
+  set_admin_token(config,
+                  Text(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }
 
 void set_log_level(Config& config, Text text) {
@@ -96,7 +99,14 @@ void set_log_level(Config& config, Text text) {
 constexpr auto kSettings = std::to_array<Setting>({
     {"data", "DIR", "The data folder (./data)",
      [](Config& config, Text text) { config.service.store.folder = text; }},
-    {"listen", "HOST:PORT", "A loopback address to serve on (127.0.0.1:7258)", set_listen},
+    {"listen", "HOST:PORT",
+     "Where to serve; beyond loopback it needs an admin token (127.0.0.1:7258)", set_listen},
+    {"admin_token_file", "FILE", "A file with the admin token, which turns tokens on",
+     read_admin_token},
+    {"tls_cert", "FILE", "A PEM certificate with its chain, which turns TLS on",
+     [](Config& config, Text text) { config.service.http.tls_certificate = text; }},
+    {"tls_key", "FILE", "The certificate's PEM key",
+     [](Config& config, Text text) { config.service.http.tls_key = text; }},
     {"tablets", "N", "Tablets of a new data folder (8)",
      [](Config& config, Text text) {
        config.service.store.tablets = parse_count(text, 1, kMaxTablets);
@@ -128,6 +138,14 @@ constexpr auto kSettings = std::to_array<Setting>({
 });
 
 }  // namespace
+
+void set_admin_token(Config& config, std::string_view text) {
+  std::string& token = config.service.admin_token = boost::trim_copy(std::string(text));
+  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c < 0x7f; })) {
+    throw Error(Code::bad_config,
+                "the admin token must be one word of ASCII; make one with: openssl rand -hex 32");
+  }
+}
 
 std::string Setting::flag() const {
   return "--" + boost::replace_all_copy(std::string(name), "_", "-");

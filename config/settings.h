@@ -26,4 +26,7 @@ struct Setting {
 
 std::span<const Setting> settings();
 
+// It is no Setting, because a flag would show in the list of processes.
+void set_admin_token(Config& config, std::string_view text);
+
 }  // namespace tablesalt

@@ -50,6 +50,10 @@ Response error_response(const Error& error, std::string_view more) {
   if (response.status == 500) {
     spdlog::error("a request failed: {}", error.message());
   }
+  if (response.status == 401) {
+    // Not Basic: a browser would then keep the password, and send it on any page's behalf.
+    response.headers = "WWW-Authenticate: Bearer realm=\"tablesalt\"\r\n";
+  }
   if (response.status == 503) {
     response.headers = "Retry-After: 1\r\n";
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,7 +60,8 @@ class Exchange {
   Clock::time_point arrival;            // of the request's last byte
   size_t route = 0;  // for the handler's own use; 0 until it has seen the request
 
-  Response draft;  // for the handler's own use
+  std::shared_ptr<const void> caller;  // for the handler's own use
+  Response draft;                      // for the handler's own use
 
   // The client's address. From any thread.
   virtual std::string sender() const = 0;

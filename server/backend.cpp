@@ -19,10 +19,15 @@ Backend::Backend(ServiceOptions given, const std::vector<std::string>& routes)
       write_memory(options.write_bytes()),
       read_memory(options.read_bytes()),
       store(store_options(options, metrics)),
+      keyring(options.admin_token, store.snapshot()),
       parsers("parse", usable_cores()),
       readers("read", std::max<size_t>(16, 2 * usable_cores())),
       helpers("read-helper", usable_cores() - 1),
       admin("admin", 2) {}
+
+void reply_to_write(http::Exchange& exchange, const Error* error) {
+  exchange.hold_reply(error != nullptr ? http::error_response(*error) : std::move(exchange.draft));
+}
 
 void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work) {
   pool.post([&exchange, work = std::move(work)] {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "http/message.h"
+#include "server/access/keyring.h"
 #include "server/metrics.h"
 #include "server/options.h"
 #include "store/store.h"
@@ -19,11 +20,20 @@ struct Backend {
   MemoryBudget read_memory;
   Stamper stamper;
   Store store;
+  Keyring keyring;
   ThreadPool parsers;  // for large bodies
   ThreadPool readers;  // more than there are cores, so that long queries leave room for short ones
   ThreadPool helpers;  // for queries that use several cores
   ThreadPool admin;    // for requests that wait on the store
 };
+
+// The token of a request to a route that needs one.
+inline const Token& caller_of(const http::Exchange& exchange) {
+  return *static_cast<const Token*>(exchange.caller.get());
+}
+
+// For the store to call when a write is done. The reply is the exchange's draft, unless it failed.
+void reply_to_write(http::Exchange& exchange, const Error* error);
 
 // Runs `work` on a pool. If it throws, that is the reply; otherwise `work` sees to it.
 void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work);

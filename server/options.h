@@ -12,6 +12,7 @@ struct ServiceOptions {
   http::ServerOptions http;
   IngestOptions ingest;
   QueryOptions query;
+  std::string admin_token;  // tokens are off without one
   size_t memory_bytes = 512 * MiB;
 
   // The parts of the memory budget. Writes and reads have their own, so neither starves the other.

@@ -4,10 +4,13 @@ namespace tablesalt {
 namespace {
 
 // A failure in the first piece can still be the reply's status.
-http::Response first_piece(const std::shared_ptr<Query>& query) {
+http::Response first_piece(const std::shared_ptr<Query>& query, const Token& caller) {
   http::Response response{.content_type = query->content_type()};
   if (query->next(response.body)) {
-    response.rest = [query](Bytes& out) { return query->next(out); };
+    response.rest = [query, &caller](Bytes& out) {
+      caller.check_alive();
+      return query->next(out);
+    };
   }
   if (query->next_cursor()) {
     response.headers = fmt::format("Next-Cursor: {}\r\n", *query->next_cursor());
@@ -26,15 +29,19 @@ std::shared_ptr<Query> query_of(Backend& backend, http::Exchange& exchange, Plan
 
 void run_query(Backend& backend, http::Exchange& exchange, Planner planner) {
   Parameters parameters = exchange.request.parameters();
-  Plan plan = planner(parameters, ReadRequest(parameters, backend.options.query, wall_time()));
+  ReadRequest request(parameters, backend.options.query, wall_time());
+  // Every read starts here from the caller's devices, and a DeviceSet can only be narrowed.
+  const Token& caller = caller_of(exchange);
+  request.filter.selection.devices = caller.grant.devices();
+  Plan plan = planner(parameters, std::move(request));
   parameters.refuse_others();
   if (plan.is_quick(backend.store.snapshot())) {
-    exchange.respond(first_piece(query_of(backend, exchange, std::move(plan))));
+    exchange.respond(first_piece(query_of(backend, exchange, std::move(plan)), caller));
     return;
   }
   // The snapshot is taken when its turn comes, so that a queue of queries holds no memtables.
   run_on(backend.readers, exchange, [&backend, &exchange, plan = std::move(plan)] {
-    http::Response response = first_piece(query_of(backend, exchange, plan));
+    http::Response response = first_piece(query_of(backend, exchange, plan), caller_of(exchange));
     exchange.respond(std::move(response));
   });
 }

@@ -5,6 +5,7 @@
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
+#include "server/access/token_routes.h"
 #include "server/operating_routes.h"
 #include "server/read_route.h"
 #include "server/write_route.h"
@@ -15,18 +16,21 @@ std::span<const Route> routes() {
   constexpr bool kNoParameters = false;
   // clang-format off
   static constexpr auto kRoutes = std::to_array<Route>({
-      {"POST", "/v1/events",        post_events},
-      {"GET",  "/v1/events",        get_rows<plan_events>},
-      {"GET",  "/v1/latest",        get_rows<plan_latest>},
-      {"GET",  "/v1/aggregate",     get_rows<plan_aggregate>},
-      {"GET",  "/v1/devices",       get_rows<plan_devices>},
-      {"GET",  "/v1/fields",        get_rows<plan_fields>},
-      {"GET",  "/v1/tablets",       get_tablets,   kNoParameters},
-      {"POST", "/v1/admin/compact", post_compact,  kNoParameters},
-      {"GET",  "/v1/admin/backup",  get_backup,    kNoParameters},
-      {"GET",  "/healthz",          get_health,    kNoParameters},
-      {"GET",  "/readyz",           get_readiness, kNoParameters},
-      {"GET",  "/metrics",          get_metrics,   kNoParameters},
+      {"POST",   "/v1/events",        post_events,              Need::write},
+      {"GET",    "/v1/events",        get_rows<plan_events>,    Need::read},
+      {"GET",    "/v1/latest",        get_rows<plan_latest>,    Need::read},
+      {"GET",    "/v1/aggregate",     get_rows<plan_aggregate>, Need::read},
+      {"GET",    "/v1/devices",       get_rows<plan_devices>,   Need::read},
+      {"GET",    "/v1/fields",        get_rows<plan_fields>,    Need::read},
+      {"GET",    "/v1/tablets",       get_tablets,              Need::read_all, kNoParameters},
+      {"POST",   "/v1/tokens",        post_token,               Need::admin,    kNoParameters},
+      {"GET",    "/v1/tokens",        get_tokens,               Need::admin,    kNoParameters},
+      {"DELETE", "/v1/tokens/*",      delete_token,             Need::admin,    kNoParameters},
+      {"POST",   "/v1/admin/compact", post_compact,             Need::admin,    kNoParameters},
+      {"GET",    "/v1/admin/backup",  get_backup,               Need::admin,    kNoParameters},
+      {"GET",    "/healthz",          get_health,               Need::nothing,  kNoParameters},
+      {"GET",    "/readyz",           get_readiness,            Need::nothing,  kNoParameters},
+      {"GET",    "/metrics",          get_metrics,              Need::read_all, kNoParameters},
   });
   // clang-format on
   return kRoutes;

@@ -34,7 +34,7 @@ std::optional<Error> check_local(const http::Request& request) {
 http::Response no_route(const http::Request& request) {
   std::vector<std::string_view> methods;
   for (const Route& route : routes()) {
-    if (route.path == request.path()) {
+    if (route.has_path(request.path())) {
       methods.push_back(route.method);
     }
   }
@@ -44,8 +44,9 @@ http::Response no_route(const http::Request& request) {
                                       excerpt(request.path()),
                                       fmt::join(names.begin() + 1, names.end(), ", ")));
   }
-  http::Response response = http::error_response(
-      Error(Code::method_not_allowed, "{} takes {}", request.path(), fmt::join(methods, " and ")));
+  http::Response response =
+      http::error_response(Error(Code::method_not_allowed, "{} takes {}", excerpt(request.path()),
+                                 fmt::join(methods, " and ")));
   response.headers = fmt::format("Allow: {}\r\n", fmt::join(methods, ", "));
   return response;
 }
@@ -65,21 +66,33 @@ Service::~Service() {
 
 std::optional<http::Response> Service::screen(http::Exchange& exchange) {
   const http::Request& request = exchange.request;
-  if (const auto error = check_local(request)) {
+  if (const auto error = backend_.keyring.is_on() ? std::nullopt : check_local(request)) {
     return http::error_response(*error);
   }
   const auto route = std::ranges::find_if(routes(), [&, path = request.path()](const Route& known) {
-    return known.path == path && known.method == request.method;
+    return known.has_path(path) && known.method == request.method;
   });
   if (route == routes().end()) {
     return no_route(request);
   }
   exchange.route = route - routes().begin() + 1;
+  exchange.caller.reset();
+  if (route->need == Need::nothing) {
+    return std::nullopt;
+  }
+  const auto caller = backend_.keyring.authenticate(request.authorization);
+  if (const auto error = caller ? (*caller)->grant.refusal(route->need) : caller.error()) {
+    return http::error_response(*error);
+  }
+  exchange.caller = *caller;
   return std::nullopt;
 }
 
 void Service::handle(http::Exchange& exchange) {
   const Route& route = routes()[exchange.route - 1];
+  if (route.need != Need::nothing) {
+    caller_of(exchange).check_alive();
+  }
   if (!route.takes_parameters) {
     exchange.request.parameters().refuse_others();
   }

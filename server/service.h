@@ -17,6 +17,7 @@ class Service final : private http::Handler {
   ~Service() override;
 
   std::string url() const { return server_->url(); }
+  void reload_tls() { server_->reload_tls(); }
 
  private:
   std::optional<http::Response> screen(http::Exchange& exchange) override;

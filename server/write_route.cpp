@@ -79,13 +79,12 @@ void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOpti
     exchange.respond(reply_to(parsed.tally, parsed.refusals));
     return;
   }
+  caller_of(exchange).grant.require_covers(parsed.mutation);
   trade_body_for(parsed.mutation, backend, exchange);
   // The reply is made here, to keep the one thread that commits free for that.
   exchange.draft = reply_to(parsed.tally, parsed.refusals);
-  backend.store.write(std::move(parsed.mutation), [&exchange](const Error* error) {
-    exchange.hold_reply(error != nullptr ? http::error_response(*error)
-                                         : std::move(exchange.draft));
-  });
+  backend.store.write(std::move(parsed.mutation),
+                      [&exchange](const Error* error) { reply_to_write(exchange, error); });
 }
 
 }  // namespace

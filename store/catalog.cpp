@@ -82,6 +82,10 @@ Bytes Catalog::encode() const {
       put_generation(out, generation);
     }
   }
+  put_varint(out, registry ? 1 : 0);
+  if (registry) {
+    put_run(out, registry->info());
+  }
   out.put(stable_hash(out.view()));
   return out;
 }
@@ -99,6 +103,7 @@ Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>
       generation = take_generation(in, folder);
     }
   }
+  catalog.registry = in.varint() != 0 ? take_run(in, folder) : nullptr;
   return catalog;
 }
 

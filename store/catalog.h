@@ -35,6 +35,7 @@ struct Catalog {
   uint64_t epoch = 0;    // random; tells this data folder from any other, a restored copy too
   Position flushed = 0;  // the runs hold every mutation up to here, and the log holds the rest
   std::vector<Tablet> tablets;
+  std::shared_ptr<Run> registry;  // or null; a flush that changes it writes it anew
 
   static Catalog fresh(size_t tablets);
 
@@ -44,6 +45,9 @@ struct Catalog {
       for (const Generation& generation : tablet) {
         generation.for_each_file(visit);
       }
+    }
+    if (registry) {
+      visit(*registry);
     }
   }
 

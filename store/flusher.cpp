@@ -46,7 +46,14 @@ void Flusher::flush(const Contents::State& state) {
              {});
     runs[tablet] = write_run(folder_.runs(), std::move(rows));
   });
+  std::shared_ptr<Run> registry = state.snapshot.catalog->registry;
+  if (!state.snapshot.frozen->extent(runs.size()).span.empty()) {
+    const Snapshot frozen{state.snapshot.catalog, state.snapshot.frozen, nullptr,
+                          state.frozen_last};
+    registry = write_run(folder_.runs(), frozen.scan_registry());
+  }
   contents_.commit([&](Catalog& catalog) {
+    catalog.registry = registry;
     catalog.flushed = state.frozen_last;
     for (size_t tablet = 0; tablet < runs.size(); ++tablet) {
       if (runs[tablet]) {

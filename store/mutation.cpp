@@ -32,7 +32,8 @@ void check_event(Decoder& in, size_t names) {
 
 Mutation Mutation::parse(std::string_view bytes) {
   Decoder in(bytes);
-  require(in.fixed<Kind>() == Kind::write, "a mutation is of an unknown kind");
+  const auto kind = in.fixed<Kind>();
+  require(kind == Kind::write || kind == Kind::registry, "a mutation is of an unknown kind");
   const auto event_count = in.fixed<uint32_t>();
   Decoder events(in.take(in.fixed<uint32_t>() - kHeaderBytes));
   size_t name_count = 0;
@@ -70,8 +71,8 @@ void MutationBuilder::rewind(Mark mark) {
   bytes_.truncate(mark.bytes + kRecordHeaderBytes);  // room for the next event's header
 }
 
-Mutation MutationBuilder::finish() && {
-  store_at(store_at(store_at(bytes_.data(), Mutation::Kind::write), mark_.events),
+Mutation MutationBuilder::finish(Mutation::Kind kind) && {
+  store_at(store_at(store_at(bytes_.data(), kind), mark_.events),
            static_cast<uint32_t>(mark_.bytes));
   bytes_.truncate(mark_.bytes);
   bytes_.append(names_.view());

@@ -11,10 +11,16 @@ namespace tablesalt {
 // names rather than ids, and times that are already stamped.
 class Mutation {
  public:
+  enum class Kind : uint8_t {
+    write = 1,
+    registry = 2,  // rows about the service itself, such as tokens, which no scan of devices sees
+  };
+
   // Checks bytes that come from a file. Throws Error(damaged).
   static Mutation parse(std::string_view bytes);
 
   std::string_view bytes() const { return bytes_.view(); }
+  Kind kind() const { return load<Kind>(bytes_.data()); }
   size_t events() const { return load<uint32_t>(bytes_.data() + kCountOffset); }
 
   // Field names, each after a byte with its size. A cell's field is an index into them.
@@ -36,7 +42,6 @@ class Mutation {
 
  private:
   friend class MutationBuilder;
-  enum class Kind : uint8_t { write = 1 };
   static constexpr size_t kCountOffset = 1;
   static constexpr size_t kNamesOffset = 5;
   static constexpr size_t kHeaderBytes = 9;
@@ -78,7 +83,7 @@ class MutationBuilder {
     return bytes_.size() + names_.size() + kOverheadBytes * (size_t{mark_.events} + name_count_);
   }
 
-  Mutation finish() &&;
+  Mutation finish(Mutation::Kind kind = Mutation::Kind::write) &&;
 
  private:
   Bytes bytes_;

@@ -86,6 +86,16 @@ void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions&
   }
 }
 
+Merge Snapshot::scan_registry() const {
+  const auto everything = std::make_shared<const Selection>();
+  Merge merge;
+  if (catalog->registry) {
+    merge.add(catalog->registry->source(Part::rows, everything), {});
+  }
+  add_memory(merge, *this, tablets(), Part::rows, everything, {});
+  return merge;
+}
+
 std::vector<Extent> Snapshot::extents(const Selection& selection) const {
   std::vector<Extent> found;
   for (const size_t tablet : selection.devices.tablets_among(tablets())) {

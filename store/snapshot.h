@@ -32,6 +32,9 @@ struct Snapshot {
   // Adds the selected rows to a merge, with the selected fields. A row may have none of them.
   void scan(Merge& merge, const Selection& selection, const ScanOptions& options = {}) const;
 
+  // All the rows that mutations of Kind::registry have written.
+  Merge scan_registry() const;
+
   // Of each memtable and run that may hold selected rows.
   std::vector<Extent> extents(const Selection& selection) const;
 

@@ -39,17 +39,18 @@ struct Memtable::Device {
 size_t Memtable::ByName::operator()(const Device* device) const { return device->id.hash; }
 
 bool Memtable::ByName::operator()(const HashedName& name, const Device* device) const {
-  return name.name == device->id.name;
+  return name.hash == device->id.hash && name.name == device->id.name;
 }
 
 Memtable::Memtable(size_t tablets, std::shared_ptr<PagePool> pool)
-    : arena_(std::move(pool)), tablets_(tablets) {}
+    : arena_(std::move(pool)), tablets_(tablets + 1) {}
 
 void Memtable::apply(Position position, const Mutation& mutation) {
   const std::lock_guard lock(mutex_);
   const void* const origin = arena_.make(Origin{position, fields_of(mutation.names())});
+  const bool in_registry = mutation.kind() == Mutation::Kind::registry;
   mutation.for_each_event([&](std::string_view name, EventRecord record) {
-    Device& device = device_named(name);
+    Device& device = device_named(name, in_registry);
     const size_t bytes = sizeof origin + record.bytes().size();
     if (device.left_bytes < bytes) {
       add_chunk(device, bytes);
@@ -79,13 +80,15 @@ std::span<const Memtable::Field> Memtable::fields_of(std::string_view names) {
   return name_lists_[names] = {list, fields.size()};
 }
 
-Memtable::Device& Memtable::device_named(std::string_view name) {
-  const uint64_t hash = stable_hash(name);
+Memtable::Device& Memtable::device_named(std::string_view name, bool in_registry) {
+  // Its own hash keeps an entry apart from a device of the same name.
+  const uint64_t hash = in_registry ? ~stable_hash(name) : stable_hash(name);
   if (const auto known = devices_.find(HashedName{name, hash}); known != devices_.end()) {
     return **known;
   }
   Device* const device = arena_.make(Device{{arena_.copy(name), hash}});
-  device->tablet = static_cast<uint32_t>(salt_of(hash, tablets_.size()));
+  const size_t registry = tablets_.size() - 1;
+  device->tablet = static_cast<uint32_t>(in_registry ? registry : salt_of(hash, registry));
   devices_.insert(device);
   tablets_[device->tablet].devices.push_back(device);
   return *device;
@@ -115,8 +118,8 @@ size_t Memtable::memory_bytes() const {
 }
 
 std::vector<uint64_t> Memtable::events_by_tablet() const {
-  std::vector<uint64_t> events(tablets_.size());
-  std::ranges::transform(tablets_, events.begin(), &Tablet::events);
+  std::vector<uint64_t> events(tablets_.size() - 1);
+  std::ranges::transform(tablets_.begin(), tablets_.end() - 1, events.begin(), &Tablet::events);
   return events;
 }
 

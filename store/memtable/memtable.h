@@ -15,7 +15,8 @@
 namespace tablesalt {
 
 // The events written since the last flush, of all tablets. It is append-only: each device's events
-// lie in the order they came, and readers sort them and merge repeats.
+// lie in the order they came, and readers sort them and merge repeats. The registry's rows are kept
+// as one more tablet, after the last.
 //
 // One thread applies while any number read. What readers are given lives as long as the memtable.
 class Memtable {
@@ -87,7 +88,7 @@ class Memtable {
   using NameMap = boost::unordered_flat_map<std::string_view, T, std::hash<std::string_view>>;
 
   std::span<const Field> fields_of(std::string_view names);
-  Device& device_named(std::string_view name);
+  Device& device_named(std::string_view name, bool in_registry);
   void add_chunk(Device& device, size_t needed_bytes);
   Devices sorted_devices(const Tablet& tablet) const;
 

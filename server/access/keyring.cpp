@@ -1,0 +1,148 @@
+#include "server/access/keyring.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "server/access/secret.h"
+
+namespace tablesalt {
+namespace {
+
+// A secret is this, the token's id, and random digits.
+constexpr std::string_view kSecretPrefix = "tsalt_";
+constexpr size_t kIdBytes = 8;
+constexpr size_t kRandomBytes = 24;
+
+// A token is one row of the registry, at the time that it was made. Revoking it adds a field.
+constexpr std::string_view kEntryPrefix = "token/";
+
+Mutation entry_of(const Token& token,
+                  std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
+  MutationBuilder entry;
+  for (const auto& [name, text] : fields) {
+    entry.add_cell(entry.add_name(name), Value::string(text));
+  }
+  entry.end_event(std::string(kEntryPrefix) + token.id, token.created, 0);
+  return std::move(entry).finish(Mutation::Kind::registry);
+}
+
+std::string text_at(const Batch& batch, std::string_view field, size_t row) {
+  const Column* const column = batch.find(field);
+  const Range cells = column != nullptr ? column->cells_in({row, row + 1}) : Range();
+  return std::string(cells.empty() ? "" : column->value(cells.begin).text);
+}
+
+}  // namespace
+
+Keyring::Keyring(std::string_view admin_token, const Snapshot& snapshot) {
+  if (admin_token.empty()) {
+    return;
+  }
+  admin_->hash = hash_of_secret(admin_token);
+  for (Merge entries = snapshot.scan_registry(); const auto batch = entries.next();) {
+    load(*batch);
+  }
+}
+
+void Keyring::load(const Batch& batch) {
+  for (size_t entry = 0; entry < batch.device_count(); ++entry) {
+    const size_t row = batch.rows_of(entry).begin;
+    if (!batch.device(entry).starts_with(kEntryPrefix) || !text_at(batch, "revoked", row).empty()) {
+      continue;
+    }
+    Parameters granted;
+    for (const char* field : {"scope", "device", "prefix"}) {
+      if (std::string text = text_at(batch, field, row); !text.empty()) {
+        granted.add(field, std::move(text));
+      }
+    }
+    auto token = std::make_shared<Token>();
+    token->id = batch.device(entry).substr(kEntryPrefix.size());
+    token->name = text_at(batch, "name", row);
+    token->grant = Grant::take_from(granted);
+    token->created = batch.times[row];
+    token->hash = text_at(batch, "hash", row);
+    add(std::move(token));
+  }
+}
+
+Result<std::shared_ptr<const Token>> Keyring::authenticate(std::string_view authorization) const {
+  if (!is_on()) {
+    return {admin_};
+  }
+  const auto secret = secret_in(authorization);
+  if (!secret) {
+    return Error(Code::unauthorized,
+                 "this server needs a token; send Authorization: Bearer TOKEN, or Basic with the "
+                 "token as the password");
+  }
+  const std::string hash = hash_of_secret(*secret);
+  if (secret->starts_with(kSecretPrefix)) {
+    auto token = find(std::string_view(*secret).substr(kSecretPrefix.size(), 2 * kIdBytes));
+    if (token && same_hash(hash, token->hash)) {
+      return token;
+    }
+  }
+  if (same_hash(hash, admin_->hash)) {
+    return {admin_};
+  }
+  return Error(Code::unauthorized, "the token is not known, or has been revoked");
+}
+
+Keyring::Minted Keyring::mint(std::string name, Grant grant, Nanos now) {
+  auto token = std::make_shared<Token>();
+  token->id = random_hex(kIdBytes);
+  token->name = std::move(name);
+  token->grant = std::move(grant);
+  token->created = now;
+  std::string secret = std::string(kSecretPrefix) + token->id + random_hex(kRandomBytes);
+  token->hash = hash_of_secret(secret);
+  return {std::move(token), std::move(secret)};
+}
+
+Mutation Keyring::mutation_to_add(const Token& token) {
+  return entry_of(token, {{"name", token.name},
+                          {"scope", kScopeNames[static_cast<size_t>(token.grant.scope)]},
+                          {"device", token.grant.device},
+                          {"prefix", token.grant.prefix},
+                          {"hash", token.hash}});
+}
+
+Mutation Keyring::mutation_to_revoke(const Token& token) {
+  return entry_of(token, {{"revoked", "yes"}});
+}
+
+void Keyring::add(std::shared_ptr<Token> token) {
+  const std::lock_guard lock(mutex_);
+  const std::string_view id = token->id;
+  by_id_.emplace(id, std::move(token));
+}
+
+void Keyring::revoke(std::string_view id) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = by_id_.find(id); found != by_id_.end()) {
+    found->second->revoked = true;
+    by_id_.erase(found);
+  }
+}
+
+std::shared_ptr<const Token> Keyring::find(std::string_view id) const {
+  const std::shared_lock lock(mutex_);
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+std::vector<std::shared_ptr<const Token>> Keyring::list() const {
+  std::vector<std::shared_ptr<const Token>> tokens;
+  {
+    const std::shared_lock lock(mutex_);
+    for (const auto& [id, token] : by_id_) {
+      tokens.push_back(token);
+    }
+  }
+  std::ranges::sort(tokens, {},
+                    [](const auto& token) { return std::tie(token->created, token->id); });
+  return tokens;
+}
+
+}  // namespace tablesalt

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <memory>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include "server/access/token.h"
+#include "store/mutation.h"
+#include "store/snapshot.h"
+
+namespace tablesalt {
+
+// The tokens that are in force. The store's registry keeps them, with hashes in place of secrets;
+// this is an index of it. Thread-safe.
+class Keyring {
+ public:
+  struct Minted {
+    std::shared_ptr<Token> token;
+    std::string secret;
+  };
+
+  // With no admin token, tokens are off and every caller is the admin.
+  Keyring(std::string_view admin_token, const Snapshot& snapshot);
+
+  bool is_on() const { return !admin_->hash.empty(); }
+
+  // The caller that an Authorization header names, or Error(unauthorized).
+  Result<std::shared_ptr<const Token>> authenticate(std::string_view authorization) const;
+
+  // A token is in force from when its mutation is stored and it is added.
+  static Minted mint(std::string name, Grant grant, Nanos now);
+  static Mutation mutation_to_add(const Token& token);
+  void add(std::shared_ptr<Token> token);
+
+  static Mutation mutation_to_revoke(const Token& token);
+  void revoke(std::string_view id);
+
+  std::shared_ptr<const Token> find(std::string_view id) const;
+
+  // The oldest first.
+  std::vector<std::shared_ptr<const Token>> list() const;
+
+ private:
+  void load(const Batch& batch);
+
+  std::shared_ptr<Token> admin_ = std::make_shared<Token>();
+  mutable std::shared_mutex mutex_;
+  boost::unordered_flat_map<std::string_view, std::shared_ptr<Token>, std::hash<std::string_view>>
+      by_id_;
+};
+
+}  // namespace tablesalt

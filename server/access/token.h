@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "base/parameters.h"
+#include "store/mutation.h"
+#include "store/selection.h"
+
+namespace tablesalt {
+
+enum class Scope : uint8_t { write, read, admin };
+constexpr std::array<std::string_view, 3> kScopeNames = {"write", "read", "admin"};
+
+// What a route asks of its caller.
+enum class Need : uint8_t {
+  nothing,
+  write,
+  read,      // and it shows only the caller's devices
+  read_all,  // it is about the whole server
+  admin,
+};
+
+// What a token allows.
+struct Grant {
+  Scope scope = Scope::admin;
+  std::string device;  // at most one of these two is set
+  std::string prefix;
+
+  // Takes `scope`, `device` and `prefix`. Throws Error(bad_parameter).
+  static Grant take_from(Parameters& given);
+
+  bool is_held() const { return !device.empty() || !prefix.empty(); }
+  DeviceSet devices() const;
+
+  // Throws Error(forbidden) if an event is of any other device.
+  void require_covers(const Mutation& write) const;
+
+  // Error(forbidden), unless it is enough.
+  std::optional<Error> refusal(Need need) const;
+};
+
+struct Token {
+  std::string id;
+  std::string name;
+  Grant grant;
+  Nanos created = 0;
+  std::string hash;
+  std::atomic<bool> revoked = false;
+
+  // Throws Error(unauthorized) if it has been revoked, for a request that was already under way.
+  void check_alive() const;
+};
+
+}  // namespace tablesalt
