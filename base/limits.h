@@ -12,9 +12,11 @@ constexpr size_t kMaxDeviceBytes = 255;
 constexpr size_t kMaxFieldNameBytes = 255;
 constexpr size_t kMaxTextBytes = 64 * KiB;
 constexpr size_t kMaxFieldsInEvent = 4096;
+constexpr size_t kMaxValuesInMessage = 64 * KiB;  // read by pointers or a preset
 constexpr size_t kMaxDepth = 32;
 constexpr size_t kMaxFlattenedBytes = 128 * MiB;  // see MutationBuilder::footprint
 constexpr size_t kMaxReportedErrors = 100;
+constexpr size_t kMaxQuotedBytes = 256;  // of a refused event
 constexpr size_t kMaxHeaderBytes = 64 * KiB;
 
 }  // namespace tablesalt

@@ -1,6 +1,7 @@
 #include "ingest/event_writer.h"
 
 #include <charconv>
+#include <cmath>
 
 #include "base/time_writer.h"
 
@@ -19,7 +20,21 @@ bool is_integer(std::string_view spelling) {
   return spelling.find_first_not_of("-0123456789") == std::string_view::npos;
 }
 
+// Stands for the key of a device or a time that the caller chose. It is never written to.
+EventKey* chosen_key() {
+  static EventKey key;
+  return &key;
+}
+
 }  // namespace
+
+Error not_an_object(std::string_view token) {
+  return {Code::bad_event, "an event must be an object, not {}", excerpt(token)};
+}
+
+Error nested_too_deep() {
+  return {Code::event_too_large, "the event nests more than {} levels", kMaxDepth};
+}
 
 EventWriter::EventWriter(const WriteOptions& options, Stamper& stamper, size_t expected_bytes)
     : options_(options), stamper_(stamper), serial_(next_serial()), mutation_(expected_bytes) {}
@@ -27,6 +42,27 @@ EventWriter::EventWriter(const WriteOptions& options, Stamper& stamper, size_t e
 void EventWriter::refuse(Error error) {
   if (!refused()) {
     event_.refusal = std::move(error);
+  }
+}
+
+EventKey& EventWriter::key_of(KeyTable& keys, const EventKey& parent, std::string_view name) {
+  if (refused()) {
+    return keys.ignored();
+  }
+  if (keys.overflows()) {
+    refuse(Error(Code::event_too_large, "the event has too many keys; split it"));
+  } else if (parent.path.size() + (&parent == &keys.root() ? 0 : 1) + name.size() >
+             kMaxFieldNameBytes) {
+    refuse(Error(Code::event_too_large, "flattened, the name of {} has over {} bytes",
+                 excerpt(name), kMaxFieldNameBytes));
+  }
+  return refused() ? keys.ignored() : keys.member(parent, name);
+}
+
+void EventWriter::check_finite(const EventKey& key, const Value& value, std::string_view spelling) {
+  if (value.type == Type::real && !std::isfinite(to_double(value))) {
+    refuse(Error(Code::bad_value, "the number {} of {} is too large for a double",
+                 excerpt(spelling), excerpt(key.name)));
   }
 }
 
@@ -76,6 +112,14 @@ void EventWriter::offer(Candidate& best, EventKey& key, const Value& value,
   best.spelling = spelling;
 }
 
+void EventWriter::set_device(const Value& value, std::string_view spelling) {
+  event_.device = {chosen_key(), value, spelling};
+}
+
+void EventWriter::set_time(std::string_view spelling) {
+  event_.time = {chosen_key(), {}, spelling};
+}
+
 void EventWriter::set_seq(std::string_view spelling) {
   const auto [end, error] = std::from_chars(spelling.begin(), spelling.end(), event_.seq);
   if (error != std::errc() || end != spelling.end()) {
@@ -106,6 +150,27 @@ std::string_view EventWriter::device() {
   return given.spelling;
 }
 
+std::string_view EventWriter::prefixed(std::string_view id) {
+  if (refused()) {
+    return id;
+  }
+  prefixed_id_.assign(options_.device_prefix).append(id);
+  if (auto error = check_device(prefixed_id_)) {
+    refuse(std::move(*error));
+  }
+  return prefixed_id_;
+}
+
+Nanos EventWriter::stamp() {
+  if (options_.require_time) {
+    refuse(Error(Code::bad_time,
+                 "the event has no time of its own; add the key ts, timestamp or time, or point to "
+                 "one with ts_path"));
+  }
+  event_.stamped = true;
+  return stamper_.next(options_.time.now);
+}
+
 Nanos EventWriter::time() {
   const Candidate& given = event_.time;
   if (given.key == nullptr) {
@@ -114,10 +179,7 @@ Nanos EventWriter::time() {
                    "{} must be a text or a number; stamp=true takes the server's time instead",
                    excerpt(given.nested->key)));
     }
-    if (options_.require_time) {
-      refuse(Error(Code::bad_time, "the event has no time; add the key ts, timestamp or time"));
-    }
-    return stamper_.next(options_.time.now);
+    return stamp();
   }
   const auto parsed = parse_time(given.spelling, options_.time);
   if (!parsed) {
@@ -139,19 +201,20 @@ Nanos EventWriter::time() {
 }
 
 void EventWriter::end_event() {
-  const std::string_view id = device();
+  const std::string_view id = options_.device_prefix.empty() ? device() : prefixed(device());
   const Nanos when = time();
   if (refused()) {
     causes_.push_back(event_.refusal->code());
     if (refusals_.size() < kMaxReportedErrors) {
-      refusals_.push_back({tally_.accepted + tally_.rejected, std::move(*event_.refusal)});
+      refusals_.push_back({tally_.total(), std::move(*event_.refusal),
+                           std::string(source_.substr(0, kMaxQuotedBytes))});
     }
     ++tally_.rejected;
     mutation_.rewind(mutation_.mark());
   } else {
     mutation_.end_event(id, when, event_.seq);
     ++tally_.accepted;
-    tally_.stamped += event_.time.key == nullptr ? 1 : 0;
+    tally_.stamped += event_.stamped ? 1 : 0;
     tally_.empty += event_.fields == 0 ? 1 : 0;
   }
   forget_event();
@@ -161,10 +224,16 @@ void EventWriter::end_event() {
   }
 }
 
+void EventWriter::skip_event() {
+  ++tally_.skipped;
+  forget_event();
+}
+
 void EventWriter::forget_event() {
   event_.device.key = event_.time.key = nullptr;
   event_.device.nested = event_.time.nested = nullptr;
   event_.seq = event_.fields = 0;
+  event_.stamped = false;
   event_.refusal.reset();
 }
 

@@ -15,6 +15,7 @@ namespace tablesalt {
 struct Refusal {
   size_t index;  // of the event, from 0 across the body
   Error error;
+  std::string text;  // its first bytes, as they were sent
 };
 
 struct Tally {
@@ -22,6 +23,9 @@ struct Tally {
   size_t rejected = 0;
   size_t stamped = 0;  // of the accepted
   size_t empty = 0;
+  size_t skipped = 0;  // a preset's messages that carry no reading
+
+  size_t total() const { return accepted + rejected + skipped; }
 };
 
 // What became of a body.
@@ -31,6 +35,9 @@ struct Parsed {
   std::vector<Refusal> refusals;  // the first kMaxReportedErrors
   std::map<Code, size_t> causes;  // of all
 };
+
+Error not_an_object(std::string_view token);
+Error nested_too_deep();
 
 // The rules for an event, whatever its syntax: which keys give its device, time and seq, and the
 // limits. It is told an event's values one by one, and writes them straight into a mutation. Text
@@ -45,6 +52,17 @@ class EventWriter {
 
   EventWriter(const WriteOptions& options, Stamper& stamper, size_t expected_bytes);
 
+  const WriteOptions& options() const { return options_; }
+
+  // Says where the event's text starts, for a refusal to quote. It may run on past the event.
+  void set_source(std::string_view text) { source_ = text; }
+
+  // The key of a member. Refuses the event if it passes a limit.
+  EventKey& key_of(KeyTable& keys, const EventKey& parent, std::string_view name);
+
+  // Refuses the event if the value is a number too large for a double.
+  void check_finite(const EventKey& key, const Value& value, std::string_view spelling);
+
   // `spelling` is the number as it was written, or the text.
   void add(EventKey& key, const Value& value, std::string_view spelling) {
     if (key.role == EventKey::Role::field) [[likely]] {
@@ -57,12 +75,35 @@ class EventWriter {
   // Says that a key holds an object or an array, whose members follow as fields.
   void add_nested(const EventKey& key);
 
+  // Instead of add(), for a caller that knows which part a value is.
+  void add_field(EventKey& key, const Value& value) {
+    if (key.mutation != serial_) [[unlikely]] {
+      key.mutation = serial_;
+      key.field = mutation_.add_name(key.name);
+    }
+    if (++event_.fields > kMaxFieldsInEvent || value.text.size() > kMaxTextBytes) [[unlikely]] {
+      refuse_field(key, value);
+    } else {
+      mutation_.add_cell(key.field, value);
+    }
+  }
+  void set_device(const Value& value, std::string_view spelling);
+  void set_time(std::string_view spelling);
+
+  bool has_fields() const { return event_.fields > 0; }
+
+  // The server's time, for an event that is counted as stamped or, with require_time, refused.
+  Nanos stamp();
+
   // The event will be refused, with the first cause given.
   void refuse(Error error);
   bool refused() const { return event_.refusal.has_value(); }
 
   // Throws Error(too_large) once the mutation passes kMaxFlattenedBytes.
   void end_event();
+
+  // Instead of that, for a message that has no fields and is no event.
+  void skip_event();
 
   Mark mark() const { return {mutation_.mark(), tally_}; }
   void rewind(const Mark& mark);
@@ -82,26 +123,16 @@ class EventWriter {
     Candidate time;
     uint32_t seq = 0;
     uint32_t fields = 0;
+    bool stamped = false;
     std::optional<Error> refusal;
   };
-
-  void add_field(EventKey& key, const Value& value) {
-    if (key.mutation != serial_) [[unlikely]] {
-      key.mutation = serial_;
-      key.field = mutation_.add_name(key.name);
-    }
-    if (++event_.fields > kMaxFieldsInEvent || value.text.size() > kMaxTextBytes) [[unlikely]] {
-      refuse_field(key, value);
-    } else {
-      mutation_.add_cell(key.field, value);
-    }
-  }
 
   void refuse_field(const EventKey& key, const Value& value);
   void add_special(EventKey& key, const Value& value, std::string_view spelling);
   void offer(Candidate& best, EventKey& key, const Value& value, std::string_view spelling);
   void set_seq(std::string_view spelling);
   std::string_view device();
+  std::string_view prefixed(std::string_view id);
   Nanos time();
   void forget_event();
 
@@ -113,6 +144,8 @@ class EventWriter {
   std::vector<Refusal> refusals_;
   std::vector<Code> causes_;
   Event event_;
+  std::string_view source_;
+  std::string prefixed_id_;
 };
 
 }  // namespace tablesalt

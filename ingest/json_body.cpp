@@ -4,6 +4,8 @@
 
 #include "ingest/json_document.h"
 #include "ingest/json_framing.h"
+#include "ingest/json_tokens.h"
+#include "ingest/shape/shape.h"
 
 namespace tablesalt {
 namespace {
@@ -92,8 +94,9 @@ class BodyReader {
     if (continues_on_next_line(body_.substr(start), among_lines_)) {
       refuse_body(start, "it is cut off, or a quote or bracket is missing or out of place");
     }
-    events_.refuse(Error(Code::bad_json, "{} is not valid JSON: {}",
-                         excerpt(body_.substr(start, line_end(start) - start)), fault));
+    const std::string_view line = body_.substr(start, line_end(start) - start);
+    events_.set_source(line);
+    events_.refuse(Error(Code::bad_json, "{} is not valid JSON: {}", excerpt(line), fault));
     events_.end_event();
   }
 
@@ -110,6 +113,21 @@ class BodyReader {
   bool among_lines_ = false;
 };
 
+// Protobuf has control characters for its first tags, and may well start with a line feed.
+bool looks_binary(std::string_view body) {
+  const auto is_control = [](unsigned char c) { return c < ' ' && !is_json_space(c); };
+  return !body.starts_with('{') && !body.starts_with('[') &&
+         std::ranges::any_of(body.substr(0, 64), is_control);
+}
+
+// What is quoted of an array's element runs on into the next ones.
+void end_at_event(Refusal& refusal) {
+  const DocumentEnd end = find_document_end(refusal.text);
+  if (end.closed && refusal.error.code() != Code::bad_json) {
+    refusal.text.resize(end.offset);
+  }
+}
+
 }  // namespace
 
 Parsed parse_json_body(Bytes& body, const WriteOptions& options, Stamper& stamper) {
@@ -118,9 +136,16 @@ Parsed parse_json_body(Bytes& body, const WriteOptions& options, Stamper& stampe
   // C firmware often sends its string's terminator.
   constexpr std::string_view kTrailing("\0 \t\r\n", 5);
   const std::string_view text = body.view().substr(0, body.view().find_last_not_of(kTrailing) + 1);
+  if (options.shape && options.shape->preset && looks_binary(text)) {
+    throw Error(Code::bad_json,
+                "the body is protobuf or another binary format; choose JSON in the sender's "
+                "settings");
+  }
   EventWriter events(options, stamper, text.size() / 2);
   BodyReader(text, events).read();
-  return std::move(events).finish();
+  Parsed parsed = std::move(events).finish();
+  std::ranges::for_each(parsed.refusals, end_at_event);
+  return parsed;
 }
 
 }  // namespace tablesalt

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 #include <simdjson.h>
-#include <strings.h>
 
-#include <cmath>
+#include "ingest/json_tokens.h"
+#include "ingest/shape/message_walker.h"
 
 namespace tablesalt {
 namespace {
@@ -16,29 +16,11 @@ using simdjson::SUCCESS;
 static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
 
 // What a thread keeps from one document to the next, and how large that may stay.
-constexpr size_t kKeptKeys = 16 * KiB;
 constexpr size_t kKeptParserBytes = 4 * MiB;
 struct Workspace {
   json::parser parser;
   KeyTable keys;
 };
-
-constexpr bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-
-std::string_view trimmed(std::string_view token) {
-  while (!token.empty() && is_space(token.back())) {
-    token.remove_suffix(1);
-  }
-  return token;
-}
-
-// Firmware prints these, bare, for a failed sensor.
-bool is_not_a_number(std::string_view word) {
-  word.remove_prefix(word.starts_with('-') || word.starts_with('+') ? 1 : 0);
-  return std::ranges::any_of(std::array{"nan", "inf", "infinity"}, [&](std::string_view name) {
-    return word.size() == name.size() && strncasecmp(word.data(), name.data(), name.size()) == 0;
-  });
-}
 
 // Walks a document with On-Demand. That checks only the values it is asked for, so each one is
 // visited, even in an event that is already refused. Numbers are read from their text: decimals
@@ -47,8 +29,9 @@ class Walker {
  public:
   Walker(KeyTable& keys, EventWriter& events) : keys_(keys), events_(events) {}
 
-  error_code walk(json::document& document) {
+  error_code walk(json::document& document, std::string_view text) {
     if (json::object object; document.get_object().get(object) == SUCCESS) {
+      events_.set_source(text);
       return event(object);
     }
     json::array array;
@@ -56,12 +39,12 @@ class Walker {
     for (auto element : array) {
       json::value value;
       SIMDJSON_TRY(element.get(value));
+      events_.set_source({value.raw_json_token().data(), text.end()});
       if (json::object object; value.get_object().get(object) == SUCCESS) {
         SIMDJSON_TRY(event(object));
         continue;
       }
-      events_.refuse(Error(Code::bad_event, "an event must be an object, not {}",
-                           excerpt(trimmed(value.raw_json_token()))));
+      events_.refuse(not_an_object(trimmed(value.raw_json_token())));
       SIMDJSON_TRY(visit(value, keys_.ignored(), 1));
       events_.end_event();
     }
@@ -70,9 +53,7 @@ class Walker {
 
  private:
   error_code event(json::object& object) {
-    if (keys_.size() > kKeptKeys) {
-      keys_.clear();
-    }
+    keys_.trim();
     SIMDJSON_TRY(members(object, keys_.root(), 1));
     events_.end_event();
     return SUCCESS;
@@ -88,7 +69,7 @@ class Walker {
         if (key = keys_.recent(parent, field.key().raw()); key == nullptr) {
           std::string_view name;
           SIMDJSON_TRY(field.unescaped_key().get(name));
-          key = &key_of(parent, name);
+          key = &events_.key_of(keys_, parent, name);
         }
         *expected = key;
       }
@@ -107,27 +88,13 @@ class Walker {
       const fmt::format_int digits(index++);
       const std::string_view name(digits.data(), digits.size());
       if (*expected == nullptr || (*expected)->key != name) {
-        *expected = &key_of(parent, name);
+        *expected = &events_.key_of(keys_, parent, name);
       }
       EventKey& key = **expected;
       expected = &key.follower;
       SIMDJSON_TRY(visit(value, key, depth));
     }
     return SUCCESS;
-  }
-
-  [[gnu::noinline]] EventKey& key_of(const EventKey& parent, std::string_view name) {
-    if (events_.refused()) {
-      return keys_.ignored();
-    }
-    if (keys_.size() > 4 * kKeptKeys) {
-      events_.refuse(Error(Code::event_too_large, "the event has too many keys; split it"));
-    } else if (parent.path.size() + (&parent == &keys_.root() ? 0 : 1) + name.size() >
-               kMaxFieldNameBytes) {
-      events_.refuse(Error(Code::event_too_large, "flattened, the name of {} has over {} bytes",
-                           excerpt(name), kMaxFieldNameBytes));
-    }
-    return events_.refused() ? keys_.ignored() : keys_.member(parent, name);
   }
 
   error_code visit(json::value& value, EventKey& key, size_t depth) {
@@ -155,10 +122,7 @@ class Walker {
     if (spelling.size() != trimmed(token).size()) {
       return simdjson::NUMBER_ERROR;
     }
-    if (std::isinf(to_double(number))) {
-      events_.refuse(Error(Code::bad_value, "the number {} of {} is too large for a double",
-                           excerpt(spelling), excerpt(key.name)));
-    }
+    events_.check_finite(key, number, spelling);
     events_.add(key, number, spelling);
     return SUCCESS;
   }
@@ -172,13 +136,12 @@ class Walker {
       events_.add(key, Value::boolean(word == "true"), word);
       return SUCCESS;
     }
-    return word == "null" || is_not_a_number(word) ? SUCCESS : simdjson::TAPE_ERROR;
+    return means_no_reading(word) ? SUCCESS : simdjson::TAPE_ERROR;
   }
 
   error_code visit_nested(json::value& value, EventKey& key, size_t depth) {
     if (depth > kMaxDepth) {
-      events_.refuse(
-          Error(Code::event_too_large, "the event nests more than {} levels", kMaxDepth));
+      events_.refuse(nested_too_deep());
       return SUCCESS;  // On-Demand skips the value without recursion
     }
     events_.add_nested(key);
@@ -220,7 +183,8 @@ std::optional<std::string_view> read_in(Workspace& workspace, std::string_view t
   json::document document;
   error_code error = workspace.parser.iterate(text, text.size() + kJsonPadding).get(document);
   if (error == SUCCESS) {
-    error = Walker(workspace.keys, events).walk(document);
+    error = events.options().shape ? walk_messages(document, text, workspace.keys, events)
+                                   : Walker(workspace.keys, events).walk(document, text);
   }
   if (error == simdjson::MEMALLOC) {
     throw std::bad_alloc();

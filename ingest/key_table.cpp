@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "store/encoding.h"
 
@@ -16,22 +17,17 @@ constexpr Names kTimeKeys = {"ts", "timestamp", "time"};
 // Replies use these for the event's own parts.
 constexpr Names kReservedNames = {"device", "ts", "seq"};
 
-void give_role_if_among(EventKey& key, const Names& names, EventKey::Role role) {
+std::optional<uint8_t> rank_among(const Names& names, std::string_view key) {
   const auto* found = std::ranges::find_if(names, [&](std::string_view name) {
-    return name.size() == key.key.size() && strcasecmp(name.data(), key.key.c_str()) == 0;
+    return name.size() == key.size() && strncasecmp(name.data(), key.data(), name.size()) == 0;
   });
-  if (found != names.end()) {
-    key.role = role;
-    key.rank = static_cast<uint8_t>(found - names.begin());
-  }
+  return found != names.end() ? std::optional<uint8_t>(found - names.begin()) : std::nullopt;
 }
 
 void classify(EventKey& key) {
-  give_role_if_among(key, kDeviceKeys, EventKey::Role::device);
-  give_role_if_among(key, kTimeKeys, EventKey::Role::time);
-  if (key.key == "seq") {
-    key.role = EventKey::Role::seq;
-  }
+  const auto [role, rank] = role_of(key.key);
+  key.role = role;
+  key.rank = rank;
   if (std::ranges::find(kReservedNames, key.name) != kReservedNames.end()) {
     key.name += '_';
   }
@@ -50,6 +46,16 @@ void prepare_match(EventKey& key) {
 }
 
 }  // namespace
+
+KeyRole role_of(std::string_view key) {
+  if (const auto rank = rank_among(kDeviceKeys, key)) {
+    return {EventKey::Role::device, *rank};
+  }
+  if (const auto rank = rank_among(kTimeKeys, key)) {
+    return {EventKey::Role::time, *rank};
+  }
+  return {key == "seq" ? EventKey::Role::seq : EventKey::Role::field};
+}
 
 size_t KeyTable::Hash::operator()(const Place& place) const {
   return stable_hash(place.second) + reinterpret_cast<uintptr_t>(place.first);

@@ -47,6 +47,14 @@ struct EventKey {
   std::string name;  // as a field
 };
 
+struct KeyRole {
+  EventKey::Role role = EventKey::Role::field;
+  uint8_t rank = 0;
+};
+
+// What a key means at the top of an event.
+KeyRole role_of(std::string_view key);
+
 // The keys that one thread's events have had. It saves unescaping, flattening, classifying and
 // hashing a name for each value.
 class KeyTable {
@@ -63,13 +71,24 @@ class KeyTable {
     return key != nullptr && key->parent == &parent && key->is_at(json) ? key : nullptr;
   }
 
-  // References last until clear().
+  // References last until trim().
   EventKey& member(const EventKey& parent, std::string_view key);
 
-  size_t size() const { return keys_.size(); }
-  void clear();
+  // Forgets all keys if there are many. Call it between events.
+  void trim() {
+    if (keys_.size() > kKeptKeys) {
+      clear();
+    }
+  }
+
+  // Whether the event at hand has added more keys than any should.
+  bool overflows() const { return keys_.size() > 4 * kKeptKeys; }
 
  private:
+  static constexpr size_t kKeptKeys = 16'384;
+
+  void clear();
+
   using Place = std::pair<const EventKey*, std::string_view>;
   struct Hash {
     size_t operator()(const Place& place) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -8,6 +9,8 @@
 #include "base/time_parser.h"
 
 namespace tablesalt {
+
+struct Shape;
 
 struct IngestOptions {
   Nanos max_future = 24 * kHour;
@@ -26,13 +29,17 @@ class Stamper {
 // How to read one request's events.
 struct WriteOptions {
   std::string device;  // for events that name none
+  std::string device_prefix;
+  std::shared_ptr<const Shape> shape;  // null for the plain form
   TimeContext time;
   Nanos max_future = 0;
   bool atomic = false;
   bool stamp = false;
-  bool require_time = false;  // refuses an event with no time, rather than stamp it
+  bool require_time = false;  // refuses an event that would get the server's time
 
-  static WriteOptions take_from(Parameters& parameters, const IngestOptions& settings, Nanos now);
+  // Throws Error(bad_parameter), or Error(not_found) for an unknown preset.
+  static WriteOptions take_from(Parameters& parameters, const IngestOptions& settings, Nanos now,
+                                std::string_view preset = {});
 };
 
 // Why a text cannot be a device's id.
