@@ -6,6 +6,7 @@
 #include "server/access/keyring.h"
 #include "server/metrics.h"
 #include "server/options.h"
+#include "server/rejects.h"
 #include "store/store.h"
 
 namespace tablesalt {
@@ -18,6 +19,7 @@ struct Backend {
   Metrics metrics;
   MemoryBudget write_memory;
   MemoryBudget read_memory;
+  Rejects rejects;
   Stamper stamper;
   Store store;
   Keyring keyring;

@@ -17,11 +17,13 @@ std::span<const Route> routes() {
   // clang-format off
   static constexpr auto kRoutes = std::to_array<Route>({
       {"POST",   "/v1/events",        post_events,              Need::write},
+      {"POST",   "/v1/events/*",      post_preset,              Need::write},
       {"GET",    "/v1/events",        get_rows<plan_events>,    Need::read},
       {"GET",    "/v1/latest",        get_rows<plan_latest>,    Need::read},
       {"GET",    "/v1/aggregate",     get_rows<plan_aggregate>, Need::read},
       {"GET",    "/v1/devices",       get_rows<plan_devices>,   Need::read},
       {"GET",    "/v1/fields",        get_rows<plan_fields>,    Need::read},
+      {"GET",    "/v1/rejects",       get_rejects,              Need::read_all, kNoParameters},
       {"GET",    "/v1/tablets",       get_tablets,              Need::read_all, kNoParameters},
       {"POST",   "/v1/tokens",        post_token,               Need::admin,    kNoParameters},
       {"GET",    "/v1/tokens",        get_tokens,               Need::admin,    kNoParameters},

@@ -3,6 +3,7 @@
 #include "base/json_text.h"
 #include "http/gzip.h"
 #include "ingest/json_body.h"
+#include "ingest/shape/shape.h"
 
 namespace tablesalt {
 namespace {
@@ -22,6 +23,9 @@ void append_counts(Bytes& out, const Tally& tally) {
   }
   if (tally.empty > 0) {
     append_count(out, R"(,"empty":)", tally.empty);
+  }
+  if (tally.skipped > 0) {
+    append_count(out, R"(,"skipped":)", tally.skipped);
   }
 }
 
@@ -51,6 +55,33 @@ http::Response reply_to(const Tally& tally, const std::vector<Refusal>& refusals
       more.view());
 }
 
+// The systems that have a preset resend what gets a 400, or switch their webhook off.
+http::Response reply_to(const Parsed& parsed, const WriteOptions& options) {
+  http::Response response = reply_to(parsed.tally, parsed.refusals);
+  if (!parsed.refusals.empty() && options.shape && options.shape->preset) {
+    response.status = 207;
+  }
+  return response;
+}
+
+void note_refusals(const Parsed& parsed, Backend& backend, const http::Exchange& exchange) {
+  for (const auto& [cause, count] : parsed.causes) {
+    backend.metrics.count_refusals(cause, count);
+  }
+  for (const Refusal& refusal : parsed.refusals) {
+    backend.rejects.add(
+        {wall_time(), exchange.sender(), refusal.error, refusal.index, refusal.text});
+  }
+}
+
+// For a body that is refused whole. The server's own failures are no rejects.
+void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
+  if (http_status_of(cause.code()) < 500) {
+    const std::string_view text = exchange.request.body.view().substr(0, kMaxQuotedBytes);
+    backend.rejects.add({wall_time(), exchange.sender(), cause, std::nullopt, std::string(text)});
+  }
+}
+
 // While a mutation waits for the log it takes the body's place in the budget. It can be far larger.
 void trade_body_for(const Mutation& mutation, Backend& backend, http::Exchange& exchange) {
   const size_t bytes = mutation.bytes().size();
@@ -72,33 +103,70 @@ void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOpti
     body = http::gunzip(body.view(), backend.options.http.max_body);
   }
   Parsed parsed = parse_json_body(body, options, backend.stamper);
-  for (const auto& [cause, count] : parsed.causes) {
-    backend.metrics.count_refusals(cause, count);
-  }
+  note_refusals(parsed, backend, exchange);
   if (parsed.tally.accepted == 0) {
-    exchange.respond(reply_to(parsed.tally, parsed.refusals));
+    exchange.respond(reply_to(parsed, options));
     return;
   }
   caller_of(exchange).grant.require_covers(parsed.mutation);
   trade_body_for(parsed.mutation, backend, exchange);
   // The reply is made here, to keep the one thread that commits free for that.
-  exchange.draft = reply_to(parsed.tally, parsed.refusals);
+  exchange.draft = reply_to(parsed, options);
   backend.store.write(std::move(parsed.mutation),
                       [&exchange](const Error* error) { reply_to_write(exchange, error); });
+}
+
+void write_or_note(Backend& backend, http::Exchange& exchange, const WriteOptions& options) {
+  try {
+    parse_and_write(backend, exchange, options);
+  } catch (const Error& error) {
+    note_refused_body(error, backend, exchange);
+    throw;
+  }
+}
+
+WriteOptions options_of(Backend& backend, const http::Exchange& exchange, std::string_view preset) {
+  try {
+    Parameters parameters = exchange.request.parameters();
+    auto options = WriteOptions::take_from(parameters, backend.options.ingest, wall_time(), preset);
+    if (preset.empty()) {
+      parameters.refuse_others();
+    }
+    return options;
+  } catch (const Error& error) {
+    // Its message quotes the URL, which may hold a key.
+    note_refused_body(Error(error.code(),
+                            "the URL has an unknown preset, or a parameter that is unknown, empty "
+                            "or malformed; try it with curl to see which"),
+                      backend, exchange);
+    throw;
+  }
+}
+
+void write_events(Backend& backend, http::Exchange& exchange, std::string_view preset) {
+  const WriteOptions options = options_of(backend, exchange, preset);
+  if (exchange.request.body.size() <= kInlineBytes && !exchange.request.gzipped) {
+    write_or_note(backend, exchange, options);
+  } else {
+    run_on(backend.parsers, exchange,
+           [&backend, &exchange, options] { write_or_note(backend, exchange, options); });
+  }
 }
 
 }  // namespace
 
 void post_events(Backend& backend, http::Exchange& exchange) {
-  Parameters parameters = exchange.request.parameters();
-  const auto options = WriteOptions::take_from(parameters, backend.options.ingest, wall_time());
-  parameters.refuse_others();
-  if (exchange.request.body.size() <= kInlineBytes && !exchange.request.gzipped) {
-    parse_and_write(backend, exchange, options);
-  } else {
-    run_on(backend.parsers, exchange,
-           [&backend, &exchange, options] { parse_and_write(backend, exchange, options); });
-  }
+  write_events(backend, exchange, {});
+}
+
+void post_preset(Backend& backend, http::Exchange& exchange) {
+  constexpr std::string_view kLead = "/v1/events/";
+  const std::string_view rest = exchange.request.path().substr(kLead.size());
+  write_events(backend, exchange, rest.substr(0, rest.find('/')));
+}
+
+void get_rejects(Backend& backend, http::Exchange& exchange) {
+  exchange.respond({.body = backend.rejects.json()});
 }
 
 }  // namespace tablesalt
