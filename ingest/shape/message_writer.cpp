@@ -128,7 +128,7 @@ void MessageWriter::set_device(const JsonNode& device) {
 
 void MessageWriter::set_time(const JsonNode& time) {
   if (events_.options().stamp) {
-    add(shape().time ? shape().time->field_name() : std::string(time.key), time);
+    add(shape().time && time ? shape().time->field_name() : std::string(time.key), time);
   } else if (time.is_scalar()) {
     events_.set_time(time.spelling);
   } else if (shape().time) {
