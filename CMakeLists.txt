@@ -25,7 +25,7 @@ endfunction()
 
 add_layer(base fmt::fmt spdlog::spdlog FastFloat::fast_float Boost::headers ${CCTZ} Threads::Threads)
 add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD LibArchive::LibArchive)
-add_layer(ingest tablesalt::store simdjson::simdjson)
+add_layer(ingest tablesalt::store simdjson::simdjson ZLIB::ZLIB ${CSV})
 add_layer(query tablesalt::store)
 add_layer(http tablesalt::base Boost::url OpenSSL::SSL ZLIB::ZLIB)
 add_layer(server tablesalt::ingest tablesalt::query tablesalt::http PkgConfig::PROMETHEUS)

@@ -2,10 +2,22 @@
 
 #include <map>
 #include <string>
+#include <vector>
+
+#include "ingest/import/options.h"
 
 // Each returns the exit status, or throws an Error for `main` to print.
 namespace tablesalt {
 
+struct ImportCommand {
+  std::vector<std::string> files;
+  std::string url = "http://127.0.0.1:7258";
+  std::string ca_file;
+  bool dry_run = false;
+  ImportOptions options;
+};
+
+int import_command(const ImportCommand& command);
 int serve_command(const std::map<std::string, std::string>& flags, const std::string& config_file);
 int verify_command(const std::string& folder);
 

@@ -6,6 +6,37 @@
 namespace tablesalt {
 namespace {
 
+CLI::App* add_import(CLI::App& app, ImportCommand& command) {
+  CLI::App* const import = app.add_subcommand("import", "Send CSV or JSON files to a server");
+  import->footer("The token, if the server wants one, comes from TABLESALT_TOKEN.");
+  const auto add = [&](const char* flag, const char* kind, auto& value, const char* help) {
+    return import->add_option(flag, value, help)->type_name(kind)->allow_extra_args(false);
+  };
+  ImportOptions& options = command.options;
+  import->add_option("FILE", command.files, "Plain or gzipped; - is standard input")
+      ->type_name("")
+      ->required();
+  import->add_flag("--dry-run", command.dry_run, "Show the first events, and send nothing");
+  add("--url", "URL", command.url, "The server")->capture_default_str();
+  add("--ca-file", "FILE", command.ca_file, "Certificates to trust for an https URL");
+  add("--device", "ID", options.device, "The device of rows that name none");
+  add("--device-column", "C", options.device_column, "The column that names the device")
+      ->excludes("--device");
+  add("--device-prefix", "TEXT", options.device_prefix, "Goes before every device");
+  add("--time-column", "C", options.time_columns, "The time's column; repeat it to join several");
+  add("--time-format", "STRPTIME", options.time_format, "CSV: such as '%d/%m/%Y %H:%M'");
+  add("--tz", "ZONE", options.zone, "The zone of times with no offset, such as Europe/Berlin");
+  add("--encoding", "NAME", options.encoding, "If not UTF-8: windows-1252, UTF-16 and so on");
+  add("--missing", "TEXT", options.missing, "CSV: a further cell that means no reading");
+  add("--delimiter", "X", options.delimiter, "CSV: the separator, or `tab`");
+  add("--decimal", "X", options.decimal, "CSV: the decimal mark, . or ,");
+  add("--preset", "NAME", options.preset, "JSON: the system that wrote it, such as chirpstack");
+  add("--device-path", "P", options.device_path, "JSON: a pointer to the device");
+  add("--ts-path", "P", options.ts_path, "JSON: a pointer to the time");
+  add("--fields-path", "P", options.fields_path, "JSON: a pointer to the readings");
+  return import;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("A fast, durable store for sensor readings.", "tablesalt");
   app.set_version_flag("--version", "tablesalt " TABLESALT_VERSION);
@@ -30,7 +61,13 @@ int run(int argc, char** argv) {
       app.add_subcommand("verify", "Check every checksum of a stopped store or an unpacked backup");
   verify->add_option("DIR", folder, "The data folder")->required();
 
+  ImportCommand to_import;
+  const CLI::App* const import = add_import(app, to_import);
+
   CLI11_PARSE(app, argc, argv);
+  if (import->parsed()) {
+    return import_command(to_import);
+  }
   return serve->parsed() ? serve_command(flags, config_file) : verify_command(folder);
 }
 

@@ -1,14 +1,11 @@
 #include "ingest/event_writer.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "base/time_writer.h"
 
 namespace tablesalt {
 namespace {
-
-constexpr Nanos kYear2000 = 946'684'800 * kSecond;
 
 // Key tables belong to one thread, so a count by thread tells its mutations apart.
 uint64_t next_serial() {
@@ -121,10 +118,8 @@ void EventWriter::set_time(std::string_view spelling) {
 }
 
 void EventWriter::set_seq(std::string_view spelling) {
-  const auto [end, error] = std::from_chars(spelling.begin(), spelling.end(), event_.seq);
-  if (error != std::errc() || end != spelling.end()) {
-    refuse(Error(Code::bad_seq, "seq is {}; it must be a whole number from 0 to 4294967295",
-                 excerpt(spelling)));
+  if (auto error = read_seq(spelling, event_.seq)) {
+    refuse(std::move(*error));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <boost/nowide/utf/convert.hpp>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/limits.h"
 #include "ingest/shape/shape.h"
@@ -58,6 +59,15 @@ WriteOptions WriteOptions::take_from(Parameters& parameters, const IngestOptions
       .atomic = parameters.take_flag("atomic"),
       .stamp = parameters.take_flag("stamp"),
   };
+}
+
+std::optional<Error> read_seq(std::string_view text, uint32_t& seq) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seq);
+  if (error == std::errc() && end == text.end()) {
+    return std::nullopt;
+  }
+  return Error(Code::bad_seq, "seq is {}; it must be a whole number from 0 to 4294967295",
+               excerpt(text));
 }
 
 std::optional<Error> check_device(std::string_view device) {

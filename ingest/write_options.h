@@ -12,6 +12,9 @@ namespace tablesalt {
 
 struct Shape;
 
+// A Unix time before this, in a guessed unit, is taken for an uptime or an unset clock.
+constexpr Nanos kYear2000 = 946'684'800 * kSecond;
+
 struct IngestOptions {
   Nanos max_future = 24 * kHour;
   std::optional<Zone> default_zone;
@@ -44,5 +47,8 @@ struct WriteOptions {
 
 // Why a text cannot be a device's id.
 std::optional<Error> check_device(std::string_view device);
+
+// Reads a seq, or says why the text is none.
+std::optional<Error> read_seq(std::string_view text, uint32_t& seq);
 
 }  // namespace tablesalt
