@@ -26,7 +26,8 @@ constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"queries", query_cases, true},
                                                {"shapes", shape_cases},
                                                {"scale", scale_cases},
-                                               {"keys", key_cases}});
+                                               {"keys", key_cases},
+                                               {"access", access_cases}});
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();

@@ -37,7 +37,8 @@ std::string_view find_header(const Headers& headers, std::string_view name) {
 
 // The caller's own Host, Content-Length or Transfer-Encoding takes the place of ours.
 std::string request_head(std::string_view method, std::string_view target, std::string_view host,
-                         size_t body_bytes, const Headers& headers) {
+                         std::string_view authorization, size_t body_bytes,
+                         const Headers& headers) {
   std::string head;
   auto add = [&](std::string_view name, std::string_view value) {
     head.append(name).append(": ").append(value).append("\r\n");
@@ -46,6 +47,9 @@ std::string request_head(std::string_view method, std::string_view target, std::
   head.append(method).append(" ").append(target).append(" HTTP/1.1\r\n");
   if (!given("Host")) {
     add("Host", host);
+  }
+  if (!authorization.empty()) {
+    add("Authorization", authorization);
   }
   bool has_body = body_bytes > 0 || method == "POST" || method == "PUT";
   if (has_body && !given("Content-Length") && !given("Transfer-Encoding")) {
@@ -163,6 +167,7 @@ struct Client::Connection {
   std::string port;
   std::chrono::milliseconds timeout;
   std::string base_path;
+  std::string authorization;
   TlsContext tls;
   ClientSocket socket;
   std::optional<asio::ssl::stream<ClientSocket&>> secure;
@@ -195,6 +200,10 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
+void Client::set_token(std::string_view token) {
+  connection_->authorization = token.empty() ? "" : fmt::format("Bearer {}", token);
+}
+
 Reply Client::request(std::string_view method, std::string_view target, std::string_view body,
                       const Headers& headers) {
   Connection& connection = *connection_;
@@ -202,7 +211,9 @@ Reply Client::request(std::string_view method, std::string_view target, std::str
   const std::string path = connection.base_path + std::string(target);
   try {
     connection.open_if_closed();
-    connection.send(request_head(method, path, connection.authority(), body.size(), headers), body);
+    connection.send(request_head(method, path, connection.authority(), connection.authorization,
+                                 body.size(), headers),
+                    body);
     Reply reply;
     while (reply.status < 200) {  // Skips "100 Continue".
       reply = connection.receive(method == "HEAD");

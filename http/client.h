@@ -36,6 +36,9 @@ class Client {
   Client& operator=(Client&&) noexcept;
   ~Client();
 
+  // Sends it with every request from now on, unless it is "".
+  void set_token(std::string_view token);
+
   // Throws std::runtime_error if the connection fails, the timeout passes or the reply is cut off.
   // `target` is sent as it is, without escaping.
   Reply request(std::string_view method, std::string_view target, std::string_view body = {},

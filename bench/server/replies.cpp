@@ -131,6 +131,11 @@ size_t read_tablesalt_accepted(std::string_view body) {
   return uint64_t(parse(parser, body)["accepted"]);
 }
 
+std::string read_tablesalt_token(std::string_view body) {
+  dom::parser parser;
+  return std::string(std::string_view(parse(parser, body)["token"]));
+}
+
 std::vector<Tablet> read_tablesalt_tablets(std::string_view body) {
   dom::parser parser;
   std::vector<Tablet> tablets;

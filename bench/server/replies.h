@@ -17,6 +17,7 @@ struct Tablet {
 
 Answer read_tablesalt_answer(const Query& query, std::string_view body);
 size_t read_tablesalt_accepted(std::string_view body);
+std::string read_tablesalt_token(std::string_view body);
 std::vector<Tablet> read_tablesalt_tablets(std::string_view body);
 
 // The sum of the counts in an aggregate.

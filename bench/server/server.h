@@ -43,7 +43,7 @@ class Server {
   virtual void check_count(Tally expected, std::string_view field, Time end) const = 0;
 
   // A client with a new connection.
-  http::Client client() const { return {"127.0.0.1", port()}; }
+  virtual http::Client client() const { return {"127.0.0.1", port()}; }
 
   // The body of the reply, which must be a 200.
   std::string get(std::string_view target) const;

@@ -35,13 +35,33 @@ std::vector<Tablet> tablets_of(const Server& server) {
 
 }  // namespace
 
-Tablesalt::Tablesalt(const Options& options) : Server(options.scratch), binary_(options.binary) {
+Tablesalt::Tablesalt(const Options& options, Access access)
+    : Server(options.scratch),
+      binary_(options.binary),
+      admin_token_(access.tokens ? "the-benchmark's-admin-token" : "") {
+  if (access.tls) {
+    certificate_.emplace(certificate_folder_.path());
+  }
   start();
 }
 
+http::Client Tablesalt::client() const {
+  http::Client client =
+      certificate_
+          ? http::Client::for_url(fmt::format("https://127.0.0.1:{}", port()), certificate_->file)
+          : Server::client();
+  client.set_token(admin_token_);
+  return client;
+}
+
 void Tablesalt::start() {
-  process_ = std::make_unique<testing::ServerProcess>(data(), std::vector<std::string>(),
-                                                      testing::Environment(), binary_);
+  testing::Environment environment;
+  if (!admin_token_.empty()) {
+    environment["TABLESALT_ADMIN_TOKEN"] = admin_token_;
+  }
+  process_ = std::make_unique<testing::ServerProcess>(
+      data(), certificate_ ? certificate_->serve_flags() : std::vector<std::string>(), environment,
+      binary_);
 }
 
 void Tablesalt::stop() {

@@ -2,21 +2,29 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "bench/options.h"
 #include "bench/server/server.h"
+#include "tests/support/certificate.h"
 #include "tests/support/server_process.h"
 
 namespace tablesalt::bench {
 
-// tablesalt with its default settings.
+struct Access {
+  bool tokens = false;  // Its clients then send the admin token.
+  bool tls = false;
+};
+
+// tablesalt with its default settings, but for access.
 class Tablesalt final : public Server {
  public:
-  explicit Tablesalt(const Options& options);
+  explicit Tablesalt(const Options& options, Access access = {});
 
   std::string_view name() const override { return "tablesalt"; }
   pid_t pid() const override { return process_->pid(); }
   uint16_t port() const override { return process_->port(); }
+  http::Client client() const override;
   void start() override;
   void stop() override;
   std::string write_target() const override { return "/v1/events"; }
@@ -41,6 +49,9 @@ class Tablesalt final : public Server {
 
  private:
   std::filesystem::path binary_;
+  std::string admin_token_;
+  testing::TempDir certificate_folder_;
+  std::optional<testing::Certificate> certificate_;
   std::unique_ptr<testing::ServerProcess> process_;
 };
 

@@ -17,7 +17,7 @@ std::vector<std::string> serve_command(const std::filesystem::path& binary,
 
 // Returns 0 until the whole line that announces the port is in the log.
 uint16_t announced_port(std::string_view log) {
-  constexpr std::string_view kAnnouncement = "listening on http://127.0.0.1:";
+  constexpr std::string_view kAnnouncement = "://127.0.0.1:";
   uint16_t port = 0;
   size_t start = log.find(kAnnouncement);
   size_t end = log.find('\n', start);
