@@ -98,7 +98,7 @@ Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
   route = 0;
   enter(Phase::idle);
   for (Status status; !parse_buffered(parser);) {
-    if (input_.size() > 0 && phase_ == Phase::idle) {
+    if (phase_ == Phase::idle && (input_.size() > 0 || parser.got_some())) {
       enter(Phase::header);
     }
     input_.commit(co_await transport_.read_some(buffer_space(kHeaderReadBytes), status));
