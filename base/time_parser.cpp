@@ -172,7 +172,8 @@ bool take_clock(Text& text, CivilTime& civil) {
   }
   if (text.take(':')) {
     const bool has_second = text.take_number(2, 60, second);  // 60 is a leap second
-    if (!has_second || (text.take('.', ',') && !text.at_digit())) {
+    const bool has_point = text.take('.', ',');
+    if (!has_second || has_point != text.at_digit()) {
       return false;
     }
     civil.fraction = take_billionths(text);
@@ -239,6 +240,8 @@ Result<int64_t> resolve_in_zone(int64_t local, bool has_clock, std::string_view 
   return nearer;
 }
 
+bool is_calendar_time(std::string_view text) { return text.size() >= 10 && text[4] == '-'; }
+
 Result<ParsedTime> parse_calendar_time(std::string_view text, const TimeContext& context) {
   const auto civil = parse_civil(text);
   if (!civil) {
@@ -258,8 +261,8 @@ Result<ParsedTime> parse_calendar_time(std::string_view text, const TimeContext&
 }  // namespace
 
 Result<ParsedTime> parse_time(std::string_view text, const TimeContext& context) {
-  return text.size() >= 10 && text[4] == '-' ? parse_calendar_time(text, context)
-                                             : parse_unix_time(text, context);
+  return is_calendar_time(text) ? parse_calendar_time(text, context)
+                                : parse_unix_time(text, context);
 }
 
 Result<Nanos> parse_time_bound(std::string_view text, const TimeContext& context) {
@@ -275,8 +278,9 @@ Result<Nanos> parse_time_bound(std::string_view text, const TimeContext& context
   }
   constexpr size_t kDateBytes = 10;
   std::string restored(text);
-  if (const size_t space = text.rfind(' ');
-      space != std::string_view::npos && space > kDateBytes && is_digit(restored[space + 1])) {
+  if (const size_t space = text.rfind(' '); space != std::string_view::npos && space > 0 &&
+                                            is_digit(restored[space + 1]) &&
+                                            (space > kDateBytes || !is_calendar_time(text))) {
     restored[space] = '+';
   }
   const auto parsed = parse_time(restored, context);
