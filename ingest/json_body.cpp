@@ -10,7 +10,6 @@
 namespace tablesalt {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBlank = " \t\r";
 
 // Reads a body a line at a time, which is how nearly all come and lets a broken line cost only

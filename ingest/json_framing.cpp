@@ -28,7 +28,7 @@ struct Brackets {
       in_string = true;
     } else if (c == '{' || c == '[') {
       open.push_back(c);
-    } else if ((c == '}' || c == ']') && !open.empty()) {
+    } else if ((c == '}' && open.ends_with('{')) || (c == ']' && open.ends_with('['))) {
       open.pop_back();
     } else if (c == ' ' || c == '\t' || c == '\r' || c == '\n') {
       return;
@@ -36,7 +36,21 @@ struct Brackets {
     before_last = last;
     last = c;
   }
+
+  // Whether an object that came next would be an element of an array of objects.
+  bool awaits_element() const {
+    return !in_string && open.ends_with('[') &&
+           (last == '[' || (last == ',' && before_last == '}'));
+  }
 };
+
+Brackets brackets_after(std::string_view text) {
+  Brackets brackets;
+  for (const char c : text) {
+    brackets.add(c);
+  }
+  return brackets;
+}
 
 struct Line {
   size_t indent = 0;
@@ -45,11 +59,24 @@ struct Line {
 
 // Takes lines up to one that is not blank.
 Line take_line(std::string_view& rest) {
+  rest.remove_prefix(rest.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
   const size_t start = std::min(rest.find_first_not_of(kSpace), rest.size());
   const size_t indent = start - (rest.substr(0, start).rfind('\n') + 1);
   const std::string_view line = rest.substr(start, rest.find('\n', start) - start);
   rest.remove_prefix(start + line.size());
   return {indent, line.substr(0, line.find_last_not_of(kSpace) + 1)};
+}
+
+// For a line in the first column that the line before it could take as a value.
+bool is_inner_line(const Line& line, std::string_view rest, bool among_lines) {
+  if (!brackets_after(line.text).open.empty()) {
+    return false;  // it is no event either way, and is judged in its turn
+  }
+  if (!line.text.ends_with('}')) {
+    return true;
+  }
+  const Line next = take_line(rest);
+  return next.text.empty() ? !among_lines : is_one_of(next.text.front(), ",]}");
 }
 
 }  // namespace
@@ -74,29 +101,20 @@ DocumentEnd find_document_end(std::string_view text) {
 
 bool continues_on_next_line(std::string_view text, bool among_lines) {
   const Line line = take_line(text);
-  Brackets brackets;
-  for (const char c : line.text) {
-    brackets.add(c);
-  }
+  const Brackets brackets = brackets_after(line.text);
   const Line next = take_line(text);
-  if (brackets.open.empty() || next.text.empty() || !is_one_of(line.text.front(), "{[")) {
+  if (brackets.open.empty() || next.text.empty()) {
     return false;
   }
-  if (line.text.front() == '[') {
-    return next.text.front() != '[' || line.text == "[";
-  }
-  if (next.indent > line.indent || is_one_of(next.text.front(), "\",:]}")) {
+  if (line.text == "[" || next.indent > line.indent || is_one_of(next.text.front(), "\",:]}")) {
     return true;
   }
-  // An object in the first column may still be an element of an array that this line opened.
-  const bool awaits_object =
-      !brackets.in_string && brackets.open.back() == '[' &&
-      (brackets.last == '[' || (brackets.last == ',' && brackets.before_last == '}'));
-  if (!awaits_object || !next.text.ends_with('}')) {
-    return awaits_object;
+  if (!line.text.starts_with('[')) {
+    return brackets.awaits_element() && is_inner_line(next, text, among_lines);
   }
-  const Line third = take_line(text);
-  return third.text.empty() ? !among_lines : third.text.front() != '{';
+  const bool between_events =
+      brackets.open == "[" && (brackets.awaits_element() || line.text.ends_with('}'));
+  return !next.text.starts_with('[') && (between_events || is_inner_line(next, text, among_lines));
 }
 
 }  // namespace tablesalt
