@@ -20,19 +20,7 @@ std::optional<Value> carried(const Function& function, const Value& reading) {
   return function.kind == Kind::increase ? Value::decimal(0, 0) : reading;
 }
 
-std::optional<Value> interpolated(const Function& function, Nanos bucket, Group::Cell& before,
-                                  Group::Cell& after) {
-  const auto start = before.statistics.result(function);
-  const auto end = after.statistics.result(function);
-  if (!start || !end || start->type == Type::text || end->type == Type::text) {
-    return std::nullopt;
-  }
-  const auto since = [&](Nanos time) {
-    return static_cast<double>(__int128{time} - before.bucket);
-  };
-  return Value::real(
-      std::lerp(to_double(*start), to_double(*end), since(bucket) / since(after.bucket)));
-}
+bool is_number(const std::optional<Value>& value) { return value && value->type != Type::text; }
 
 }  // namespace
 
@@ -59,7 +47,9 @@ void GroupRows::prepare_fill() {
       return cell->bucket == kLeadIn ? cell->statistics.last().type == Type::text
                                      : !cell->statistics.has_numbers();
     });
-    series_.push_back({field, std::move(cells), first, text_only});
+    if (!text_only || std::ranges::any_of(spec_.functions, &Function::takes_text)) {
+      series_.push_back({field, std::move(cells), first, text_only});
+    }
   }
   if (!series_.empty()) {
     next_time_ = fill.from != kDawn ? fill.from : group_.cells.front().bucket;
@@ -81,7 +71,8 @@ bool GroupRows::next(Row& row) {
     }
     row.bucket = cells[next_cell_].bucket;
     while (next_cell_ < cells.size() && cells[next_cell_].bucket == row.bucket) {
-      add_cell(row, cells[next_cell_++]);
+      Group::Cell& cell = cells[next_cell_++];
+      add_cell(row, cell, !cell.statistics.has_numbers());
     }
     return true;
   }
@@ -93,7 +84,8 @@ bool GroupRows::next(Row& row) {
   next_time_ = bucket.end;
   for (Series& series : series_) {
     if (series.next < series.cells.size() && series.cells[series.next]->bucket == row.bucket) {
-      add_cell(row, *series.cells[series.next++]);
+      add_cell(row, *series.cells[series.next++], series.text_only);
+      series.gap.clear();
     } else {
       add_filled(row, series);
     }
@@ -101,42 +93,57 @@ bool GroupRows::next(Row& row) {
   return true;
 }
 
-void GroupRows::add_cell(Row& row, Group::Cell& cell) const {
+void GroupRows::add_cell(Row& row, Group::Cell& cell, bool text_only) const {
   row.fields.push_back(cell.field);
-  row.text_only.push_back(!cell.statistics.has_numbers());
+  row.text_only.push_back(text_only);
   for (const Function& function : spec_.functions) {
     row.values.push_back(cell.statistics.result(function));
   }
 }
 
-void GroupRows::add_filled(Row& row, const Series& series) const {
-  Group::Cell* const before = series.next > 0 ? series.cells[series.next - 1] : nullptr;
-  Group::Cell* const after =
-      series.next < series.cells.size() ? series.cells[series.next] : nullptr;
+void GroupRows::add_filled(Row& row, Series& series) const {
   row.fields.push_back(series.field);
   row.text_only.push_back(series.text_only);
-  for (const Function& function : spec_.functions) {
-    row.values.push_back(filled(function, row.bucket, before, after));
+  for (size_t function = 0; function < spec_.functions.size(); ++function) {
+    row.values.push_back(filled(function, row.bucket, series));
   }
 }
 
-std::optional<Value> GroupRows::filled(const Function& function, Nanos bucket, Group::Cell* before,
-                                       Group::Cell* after) const {
+std::optional<Value> GroupRows::filled(size_t function, Nanos bucket, Series& series) const {
   const Fill& fill = spec_.fill;
-  if (function.kind == Kind::count) {
+  if (spec_.functions[function].kind == Kind::count) {
     return Value::decimal(0, 0);
   }
   if (fill.kind == Fill::Kind::number) {
     return fill.number;
   }
-  if (fill.kind == Fill::Kind::previous && before != nullptr) {
-    return carried(function, before->statistics.last());
+  if (fill.kind == Fill::Kind::previous && series.next > 0) {
+    return carried(spec_.functions[function], series.cells[series.next - 1]->statistics.last());
   }
-  if (fill.kind == Fill::Kind::linear && before != nullptr && after != nullptr &&
-      before->bucket != kLeadIn) {
-    return interpolated(function, bucket, *before, *after);
+  if (fill.kind == Fill::Kind::linear && series.next > 0 && series.next < series.cells.size()) {
+    return interpolated(function, bucket, series);
   }
   return std::nullopt;
+}
+
+std::optional<Value> GroupRows::interpolated(size_t function, Nanos bucket, Series& series) const {
+  Group::Cell& before = *series.cells[series.next - 1];
+  Group::Cell& after = *series.cells[series.next];
+  while (series.gap.size() <= function) {
+    const auto start = before.statistics.result(spec_.functions[series.gap.size()]);
+    const auto end = after.statistics.result(spec_.functions[series.gap.size()]);
+    series.gap.push_back(is_number(start) && is_number(end)
+                             ? Ends({to_double(*start), to_double(*end)})
+                             : std::nullopt);
+  }
+  const Ends& ends = series.gap[function];
+  if (!ends) {
+    return std::nullopt;
+  }
+  const auto since = [&](Nanos time) {
+    return static_cast<double>(__int128{time} - before.bucket);
+  };
+  return Value::real(std::lerp(ends->first, ends->second, since(bucket) / since(after.bucket)));
 }
 
 }  // namespace tablesalt

@@ -26,19 +26,23 @@ class GroupRows {
   bool next(Row& row);
 
  private:
+  // The results of one function on the two sides of a gap, if both are numbers.
+  using Ends = std::optional<std::pair<double, double>>;
+
   // One field's cells, for a fill.
   struct Series {
     size_t field;
     std::vector<Group::Cell*> cells;
     size_t next = 0;
     bool text_only = false;
+    std::vector<Ends> gap;  // by function, for a linear fill; kept, since a percentile is costly
   };
 
   void prepare_fill();
-  void add_cell(Row& row, Group::Cell& cell) const;
-  void add_filled(Row& row, const Series& series) const;
-  std::optional<Value> filled(const Function& function, Nanos bucket, Group::Cell* before,
-                              Group::Cell* after) const;
+  void add_cell(Row& row, Group::Cell& cell, bool text_only) const;
+  void add_filled(Row& row, Series& series) const;
+  std::optional<Value> filled(size_t function, Nanos bucket, Series& series) const;
+  std::optional<Value> interpolated(size_t function, Nanos bucket, Series& series) const;
 
   Group group_;
   const AggregateSpec& spec_;
