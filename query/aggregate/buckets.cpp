@@ -66,9 +66,9 @@ Bucket Buckets::by_offset(Nanos time) const {
 
 Bucket Buckets::by_calendar(Nanos time) const {
   const auto local = zone_.lookup(second_of(time));
-  int64_t index =
-      months_ > 0 ? floor_div(local.cs.year() * 12 + local.cs.month() - 1, months_)
-                  : floor_div(saturate(__int128{time} + local.offset * kSecond - origin_), length_);
+  const int64_t millis = floor_div(time, kMillisecond) + local.offset * 1000;
+  int64_t index = months_ > 0 ? floor_div(local.cs.year() * 12 + local.cs.month() - 1, months_)
+                              : floor_div(millis - origin_ / kMillisecond, length_ / kMillisecond);
   // In a repeated hour the clock may have passed the next start once already.
   while (start_of(index + 1) <= time && time != kDusk) {
     ++index;
@@ -87,7 +87,8 @@ Nanos Buckets::start_of(int64_t index) const {
   if (found.kind == Zone::civil_lookup::SKIPPED) {
     return nanos_of(found.trans);
   }
-  return saturate(__int128{nanos_of(found.pre)} + (millis - seconds * 1000) * kMillisecond);
+  return saturate(__int128{found.pre.time_since_epoch().count()} * kSecond +
+                  (millis - seconds * 1000) * kMillisecond);
 }
 
 }  // namespace tablesalt
