@@ -62,7 +62,7 @@ bool EventsByTime::next_window() {
     window_.add(*batch, text_);
   }
   window_.sort();
-  memory_.hold(std::min(window_.memory_bytes(), bytes), {});
+  count_window(std::min(window_.memory_bytes(), bytes));
 
   if (window_.overflowed()) {
     const KeyView last = window_.key(window_.size() - 1);
@@ -104,8 +104,15 @@ size_t EventsByTime::reserve_window() {
       return bytes;
     }
   }
-  memory_.hold(kMinWindowBytes, "use order=device");
+  count_window(kMinWindowBytes);
   return kMinWindowBytes;
+}
+
+// A page's window is gone before the client is waited for. A small one goes uncounted, so that the
+// last few events can be read even while others hold all the memory.
+void EventsByTime::count_window(size_t bytes) {
+  memory_.hold(wanted_rows_ != kNoLimit && bytes <= kMinWindowBytes ? 0 : bytes,
+               "use order=device");
 }
 
 void EventsByTime::move_past(const Key& last) {

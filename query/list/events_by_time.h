@@ -20,6 +20,7 @@ class EventsByTime final : public Items {
   bool next_window();
   std::optional<Nanos> skip_empty_time();
   size_t reserve_window();
+  void count_window(size_t bytes);
   void move_past(const Key& last);
 
   const Reading& reading_;
