@@ -18,12 +18,29 @@ char* copy_in_strides(char* to, const char* from, size_t size) {
   return to + size;
 }
 
+// Runs and memtables know only whether any of their devices has a seq. Where one does, the keys are
+// looked at, though not so many that it holds up a large export.
+bool may_have_seqs(const Reading& reading) {
+  constexpr size_t kMaxBatches = 256;
+  Filter keys{reading.filter().selection};
+  keys.selection.fields = FieldSet::none();
+  if (std::ranges::none_of(reading.snapshot().extents(keys.selection), &Extent::has_seqs)) {
+    return false;
+  }
+  Scan scan(reading, keys);
+  for (size_t batches = 0; const auto batch = scan.next(); ++batches) {
+    if (batch->has_seqs() || batches == kMaxBatches) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void EventText::write_csv_header(Bytes& out, const Reading& reading) {
   csv_fields_ = field_names(reading);
-  csv_has_seq_ = std::ranges::any_of(reading.snapshot().extents(reading.filter().selection),
-                                     &Extent::has_seqs);
+  csv_has_seq_ = may_have_seqs(reading);
   out.append(csv_has_seq_ ? "device,ts,seq" : "device,ts");
   end_csv_header(out, csv_fields_);
 }
