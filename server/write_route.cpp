@@ -85,10 +85,12 @@ void note_refused_body(const Error& cause, Backend& backend, const http::Exchang
 // While a mutation waits for the log it takes the body's place in the budget. It can be far larger.
 void trade_body_for(const Mutation& mutation, Backend& backend, http::Exchange& exchange) {
   const size_t bytes = mutation.bytes().size();
+  if (std::max(bytes, exchange.request.body.size()) > kInlineBytes) {
+    exchange.request.body = Bytes();  // after gunzip it is far more than was counted
+  }
   if (bytes <= kInlineBytes) {
     return;
   }
-  exchange.request.body = Bytes();
   const bool alone = backend.write_memory.used() == exchange.memory.bytes();
   if (!alone && !exchange.memory.try_resize(bytes)) {
     throw Error(Code::overloaded,
