@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <fcntl.h>
@@ -70,6 +71,13 @@ std::chrono::milliseconds parse_timeout(Text text) {
   return std::chrono::milliseconds(length / kMillisecond);
 }
 
+void set_data(Config& config, Text text) {
+  if (text.empty()) {
+    throw Error(Code::bad_config, "it is empty; name a folder");
+  }
+  config.service.store.folder = text;
+}
+
 void set_listen(Config& config, Text text) {
   const size_t colon = text.rfind(':');
   if (colon == Text::npos) {
@@ -77,7 +85,9 @@ void set_listen(Config& config, Text text) {
   }
   Text host = text.substr(0, colon);
   host = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-  config.service.http.host = host == "localhost" ? "127.0.0.1" : host.empty() ? "0.0.0.0" : host;
+  config.service.http.host = boost::iequals(host, "localhost") ? "127.0.0.1"
+                             : host.empty()                    ? "0.0.0.0"
+                                                               : host;
   config.service.http.port = static_cast<uint16_t>(parse_count(text.substr(colon + 1), 0, 65535));
 }
 
@@ -97,8 +107,7 @@ void set_log_level(Config& config, Text text) {
 }
 
 constexpr auto kSettings = std::to_array<Setting>({
-    {"data", "DIR", "The data folder (./data)",
-     [](Config& config, Text text) { config.service.store.folder = text; }},
+    {"data", "DIR", "The data folder (./data)", set_data},
     {"listen", "HOST:PORT",
      "Where to serve; beyond loopback it needs an admin token (127.0.0.1:7258)", set_listen},
     {"admin_token_file", "FILE", "A file with the admin token, which turns tokens on",
