@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "http/gzip.h"
+
+namespace tablesalt::testing {
+
+inline std::string gzip_of(std::string_view text) {
+  const http::Response response = http::gzipped({.body = Bytes(text)});
+  Bytes packed;
+  while (response.rest(packed)) {
+  }
+  return std::string(packed.view());
+}
+
+}  // namespace tablesalt::testing

@@ -1,0 +1,61 @@
+#include "server/service.h"
+#include "tests/support/test_server.h"
+
+namespace tablesalt::testing {
+namespace {
+
+using Operating = ServerTest;
+
+TEST_F(Operating, MetricsCountEventsRefusalsAndReplies) {
+  start({"--tablets", "1"});
+  write(numbered_events("d", 5));
+  EXPECT_EQ(post("/v1/events", numbered_events("d", 2) + "{}\n{}\nbroken").status, 400);
+  EXPECT_EQ(get("/absent").status, 404);
+  EXPECT_EQ(metric("events_total"), 7);
+  EXPECT_EQ(metric(R"(tablet_events_total{tablet="0"})"), 7);
+  EXPECT_EQ(metric(R"(events_refused_total{cause="bad_device"})"), 2);
+  EXPECT_EQ(metric(R"(events_refused_total{cause="bad_json"})"), 1);
+  EXPECT_EQ(metric(R"(requests_total{route="POST /v1/events",status="200"})"), 1);
+  EXPECT_EQ(metric(R"(requests_total{route="POST /v1/events",status="400"})"), 1);
+  EXPECT_EQ(metric(R"(requests_total{route="other",status="404"})"), 1);
+  EXPECT_EQ(metric(R"(request_seconds_count{route="POST /v1/events"})"), 2);
+}
+
+TEST_F(Operating, MetricsHaveNoLabelThatGrowsWithTheFleet) {
+  start();
+  write(numbered_events("pump7", 1, 0, R"(,"pump7_temp":1)"));
+  EXPECT_EQ(get("/v1/latest?device=pump7").status, 200);
+  EXPECT_EQ(get("/pump7").status, 404);
+  const http::Reply page = get("/metrics");
+  EXPECT_THAT(page.header("Content-Type"), StartsWith("text/plain"));
+  EXPECT_THAT(page.body, AllOf(HasSubstr("tablesalt_events_total"), Not(HasSubstr("pump7"))));
+}
+
+struct FillingDisk : Disk {
+  uint64_t free_bytes(const Path& path) override { return full ? 0 : Disk::free_bytes(path); }
+
+  std::atomic<bool> full = false;
+};
+
+// In this process, since that is where a disk can be made full.
+TEST_F(Operating, ServerWithAFullDiskIsAliveButNotReadyUntilThereIsRoom) {
+  const auto disk = std::make_shared<FillingDisk>();
+  const Service service({.store = {.folder = data(), .disk = disk}, .http = {.port = 0}});
+  const std::string url = service.url();
+  http::Client client("127.0.0.1", std::stoi(url.substr(url.rfind(':') + 1)));
+  EXPECT_EQ(client.get("/readyz").status, 200);
+
+  disk->full = true;
+  EXPECT_EQ(client.post("/v1/events", numbered_events("refused", 1)).status, 507);
+  EXPECT_EQ(client.get("/readyz").status, 503);
+  EXPECT_THAT(client.get("/metrics").body, HasSubstr("\ntablesalt_ready 0\n"));
+  EXPECT_EQ(client.get("/healthz").status, 200);
+  EXPECT_THAT(client.get("/v1/devices").body, HasSubstr(R"("devices":[])"));
+
+  disk->full = false;
+  EXPECT_EQ(client.get("/readyz").status, 200);
+  EXPECT_EQ(client.post("/v1/events", numbered_events("d", 1)).status, 200);
+}
+
+}  // namespace
+}  // namespace tablesalt::testing
