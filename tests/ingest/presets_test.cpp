@@ -3,10 +3,9 @@
 
 #include "base/json_text.h"
 #include "base/time_writer.h"
-#include "http/message.h"
-#include "ingest/json_body.h"
+#include "tests/support/local_store.h"
 
-namespace tablesalt {
+namespace tablesalt::testing {
 namespace {
 
 using ::testing::ElementsAre;
@@ -16,13 +15,10 @@ using ::testing::IsEmpty;
 using ::testing::StartsWith;
 using Lines = std::vector<std::string>;
 
-constexpr Nanos kPresent = 1'735'689'600 * kSecond;  // 2025-01-01
-
 // `target` is what follows /v1/events/, such as `ttn?stamp=true`.
 WriteOptions options_for(std::string_view target) {
-  const http::Request request{.target = std::string(target)};
-  Parameters parameters = request.parameters();
-  return WriteOptions::take_from(parameters, {}, kPresent, request.path());
+  Parameters parameters = parameters_of(target);
+  return WriteOptions::take_from(parameters, {}, kNow, target.substr(0, target.find('?')));
 }
 
 Parsed parse(const WriteOptions& options, std::string_view text) {
@@ -320,4 +316,4 @@ TEST(Presets, RequireTimeRefusesWhatWouldGetThePresent) {
 }
 
 }  // namespace
-}  // namespace tablesalt
+}  // namespace tablesalt::testing

@@ -21,12 +21,13 @@ inline Parameters parameters_of(std::string_view target) {
   return http::Request{.target = std::string(target)}.parameters();
 }
 
-// What POST /v1/events makes of a body.
-inline Parsed parse_events(std::string_view text, std::string_view query = "") {
+// What POST /v1/events, or a preset, makes of a body.
+inline Parsed parse_events(std::string_view text, std::string_view query = "",
+                           std::string_view preset = "") {
   Parameters parameters = parameters_of("?" + std::string(query));
   Bytes body(text);
   Stamper stamper;
-  return parse_json_body(body, WriteOptions::take_from(parameters, {}, kNow), stamper);
+  return parse_json_body(body, WriteOptions::take_from(parameters, {}, kNow, preset), stamper);
 }
 
 // A store in a temporary folder, with the way in and the way out but no server.
