@@ -331,7 +331,8 @@ void Connection::enter(Phase phase) {
 
 void Connection::note_progress(size_t bytes) {
   last_byte_ = thread_.now();
-  if ((stride_bytes_ += bytes) >= kStrideBytes) {
+  stride_bytes_ += bytes;
+  if (stride_bytes_ >= kStrideBytes) {
     last_stride_ = last_byte_;
     stride_bytes_ = 0;
   }

@@ -54,6 +54,8 @@ Response error_response(const Error& error, std::string_view more = {});
 // the reply's stream is destroyed.
 class Exchange {
  public:
+  virtual ~Exchange() = default;
+
   Request request;
   Reservation memory;                   // for the body, and what is made of it
   std::atomic<bool> abandoned = false;  // the client has hung up
@@ -74,7 +76,6 @@ class Exchange {
 
  protected:
   explicit Exchange(MemoryBudget& budget) : memory(budget) {}
-  ~Exchange() = default;
 };
 
 // Sends the replies that this thread holds, waking each network thread once for them all.

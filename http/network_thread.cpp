@@ -19,6 +19,7 @@ NetworkThread::NetworkThread(Shared& shared) : shared_(shared) {
   });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it throws only for want of memory
 NetworkThread::~NetworkThread() {
   post(executor(), [this] { timer_.cancel(); });
 }

@@ -23,6 +23,7 @@ class Server::Listener {
     }
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): it throws only for want of memory
   ~Listener() {
     if (accepting_.valid()) {
       post(threads_.front().executor(), [this] { acceptor_->close(); });

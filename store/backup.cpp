@@ -61,7 +61,8 @@ void Backup::copy_from_run() {
   const std::string bytes = file_->read(offset_, std::min<uint64_t>(kPieceBytes, size - offset_));
   require(!bytes.empty(), "it is cut short");
   add_data(bytes);
-  if ((offset_ += bytes.size()) == size) {
+  offset_ += bytes.size();
+  if (offset_ == size) {
     runs_.pop_front();
     file_.reset();
     offset_ = 0;

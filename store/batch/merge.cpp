@@ -5,8 +5,8 @@
 namespace tablesalt {
 
 void Merge::add(std::unique_ptr<Source> source, Key from) {
-  Cursor& cursor =
-      cursors_.emplace_back(Cursor{std::move(source), cursors_.size(), std::move(from)});
+  Cursor& cursor = *cursors_.emplace_back(
+      std::make_unique<Cursor>(Cursor{std::move(source), cursors_.size(), std::move(from)}));
   cursor.key = cursor.unread.view();
   push(cursor);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -16,10 +15,6 @@ class Merge {
  public:
   // The most that a merge holds of decoded inputs. Past it, inputs are dropped and read again.
   static constexpr size_t kMaxHeldBytes = 24 * MiB;
-
-  Merge() = default;
-  Merge(Merge&&) = default;
-  Merge& operator=(Merge&&) = default;
 
   // The source is first read when the merge reaches `from`, and gives nothing before it.
   void add(std::unique_ptr<Source> source, Key from);
@@ -53,7 +48,7 @@ class Merge {
   bool leads_with_whole_batch(const Cursor& cursor, Batches wanted) const;
   void gather_rows(Cursor& cursor);
 
-  std::deque<Cursor> cursors_;
+  std::vector<std::unique_ptr<Cursor>> cursors_;
   std::vector<Cursor*> heap_;  // the least key is in front
   Gather gather_;
   size_t held_bytes_ = 0;
