@@ -15,14 +15,14 @@ static_assert(std::endian::native == std::endian::little, "stored integers are l
 template <typename T>
 T load(const char* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(static_cast<void*>(&value), from, sizeof value);
   return value;
 }
 
 // Returns the end of what it wrote.
 template <typename T>
 char* store_at(char* to, T value) {
-  std::memcpy(to, &value, sizeof value);
+  std::memcpy(to, static_cast<const void*>(&value), sizeof value);
   return to + sizeof value;
 }
 

@@ -6,7 +6,7 @@
 
 namespace tablesalt {
 
-void Parameters::add(std::string name, std::string value) {
+void Parameters::add(std::string name, std::optional<std::string> value) {
   given_.emplace_back(std::move(name), std::move(value));
 }
 
@@ -18,10 +18,13 @@ std::vector<std::string_view> Parameters::take_all(std::string_view name) {
   known_.push_back(name);
   for (const auto& [given, value] : given_) {
     if (given == name) {
-      if (value.empty()) {
+      if (!value) {
+        throw refusal(name, "it has a bad escape; write % as %25");
+      }
+      if (value->empty()) {
         throw refusal(name, "it is empty; give it a value or leave it out");
       }
-      values.push_back(value);
+      values.push_back(*value);
     }
   }
   return values;

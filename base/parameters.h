@@ -14,7 +14,8 @@ namespace tablesalt {
 // a typo never widens a read. Each failure is an Error(bad_parameter) that names the parameter.
 class Parameters {
  public:
-  void add(std::string name, std::string value);
+  // Without a value, it was malformed, which matters only if it is taken.
+  void add(std::string name, std::optional<std::string> value);
 
   // Refuses an empty value; `take` also refuses a repeat.
   std::vector<std::string_view> take_all(std::string_view name);
@@ -44,7 +45,7 @@ class Parameters {
   static Error refusal(std::string_view name, std::string_view cause);
 
  private:
-  std::vector<std::pair<std::string, std::string>> given_;
+  std::vector<std::pair<std::string, std::optional<std::string>>> given_;
   std::vector<std::string_view> known_;  // the names asked for, which are literals
 };
 

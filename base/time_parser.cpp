@@ -64,11 +64,12 @@ Error not_a_time(std::string_view text) {
           excerpt(text)};
 }
 
-Result<ParsedTime> within_range(__int128 time, bool unit_guessed, std::string_view text) {
-  if (time <= kDawn || time >= kDusk) {
+Result<ParsedTime> within_range(__int128 time, bool unit_guessed, std::string_view text,
+                                const TimeContext& context) {
+  if (!context.clamp && (time <= kDawn || time >= kDusk)) {
     return Error(Code::bad_time, "the time {} is outside the years 1678 to 2261", excerpt(text));
   }
-  return ParsedTime{static_cast<Nanos>(time), unit_guessed};
+  return ParsedTime{saturate(time), unit_guessed};
 }
 
 // A number without its sign. Digits past the ninth decimal place are dropped.
@@ -138,7 +139,7 @@ Result<ParsedTime> parse_unix_time(std::string_view text, const TimeContext& con
   }
   const Nanos unit = context.unit.value_or(guess_unit(number->whole));
   const __int128 time = __int128{number->whole} * unit + number->billionths * unit / kSecond;
-  return within_range(negative ? -time : time, !context.unit, text);
+  return within_range(negative ? -time : time, !context.unit, text, context);
 }
 
 // What a calendar and a clock show.
@@ -255,7 +256,7 @@ Result<ParsedTime> parse_calendar_time(std::string_view text, const TimeContext&
   if (!second) {
     return second.error();
   }
-  return within_range(__int128{*second} * kSecond + civil->fraction, false, text);
+  return within_range(__int128{*second} * kSecond + civil->fraction, false, text, context);
 }
 
 }  // namespace
@@ -283,7 +284,7 @@ Result<Nanos> parse_time_bound(std::string_view text, const TimeContext& context
                                             (space > kDateBytes || !is_calendar_time(text))) {
     restored[space] = '+';
   }
-  const auto parsed = parse_time(restored, context);
+  const auto parsed = parse_time(restored, {context.now, context.zone, context.unit, true});
   if (!parsed) {
     return parsed.error();
   }

@@ -12,6 +12,7 @@ struct TimeContext {
   Nanos now = 0;
   std::optional<Zone> zone;   // for text with no offset
   std::optional<Nanos> unit;  // of a number; guessed from its size if absent
+  bool clamp = false;         // whether a time beyond all others is kDawn or kDusk, or an error
 };
 
 struct ParsedTime {

@@ -55,6 +55,7 @@ Task<> Connection::serve_requests() {
     try {
       intake = co_await read_request(parser);
     } catch (const std::exception&) {
+      shared_.parts.handler.note_unread(*this, Error::current());
       response_ = error_response(Error::current());
     }
     arrival = Clock::now();
@@ -92,6 +93,7 @@ Task<> Connection::serve_requests() {
 // Throws an Error to refuse the request.
 Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
   request.origin.reset();
+  request.target.clear();
   request.host.clear();
   request.authorization.clear();
   request.gzipped = request.accepts_gzip = false;

@@ -44,7 +44,7 @@ class Compressor {
     do {
       step(deflate, stream_, more ? Z_NO_FLUSH : Z_FINISH, out, 64 * KiB);
     } while (stream_.avail_out == 0);
-    plain_.clear();
+    plain_ = Bytes();  // it is in no budget, so it must not wait with the client
     return more;
   }
 

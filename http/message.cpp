@@ -10,11 +10,10 @@ namespace {
 
 // Boost.URL's query parser refuses the raw `>` and `[` that curl sends, so only its decoder is
 // used.
-std::string decoded(std::string_view text, std::string_view pair) {
+std::optional<std::string> decoded(std::string_view text) {
   const auto escaped = boost::urls::make_pct_string_view(text);
   if (!escaped) {
-    throw Error(Code::bad_parameter, "the parameter {} has a bad escape; write % as %25",
-                excerpt(pair));
+    return std::nullopt;
   }
   boost::urls::encoding_opts options;
   options.space_as_plus = true;
@@ -31,8 +30,8 @@ Parameters Request::parameters() const {
     rest.remove_prefix(pair.size());
     if (!pair.empty()) {
       const std::string_view name = pair.substr(0, pair.find('='));
-      parameters.add(decoded(name, pair),
-                     decoded(pair.substr(std::min(name.size() + 1, pair.size())), pair));
+      parameters.add(decoded(name).value_or(std::string(name)),
+                     decoded(pair.substr(std::min(name.size() + 1, pair.size()))));
     }
   }
   return parameters;

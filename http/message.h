@@ -29,7 +29,6 @@ struct Request {
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
 
-  // Throws Error(bad_parameter) for a bad escape.
   Parameters parameters() const;
 };
 
@@ -85,6 +84,9 @@ void release_held_replies();
 class Handler {
  public:
   virtual ~Handler() = default;
+
+  // Told why a request could not be read. What was read of it is in the exchange.
+  virtual void note_unread(const Exchange& exchange, const Error& cause) = 0;
 
   // Sees a request before its body is read, and may answer it then.
   virtual std::optional<Response> screen(Exchange& exchange) = 0;

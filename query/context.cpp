@@ -31,6 +31,11 @@ bool QueryMemory::hold_if_spare(size_t bytes) {
   return budget.used() - reservation_.bytes() + bytes <= budget.limit() / 2 && try_hold(bytes);
 }
 
+void QueryMemory::count(size_t bytes) {
+  context_.held_bytes_ += bytes - reservation_.bytes();
+  reservation_.resize(bytes);
+}
+
 bool QueryMemory::try_hold(size_t bytes) {
   const size_t before = reservation_.bytes();
   if (!reservation_.try_resize(bytes)) {

@@ -59,6 +59,9 @@ class QueryMemory {
   // For memory that the query can do without. It is refused while the budget is scarce.
   [[nodiscard]] bool hold_if_spare(size_t bytes);
 
+  // For memory that it holds whether or not there is room.
+  void count(size_t bytes);
+
  private:
   bool try_hold(size_t bytes);
 

@@ -26,6 +26,9 @@ std::string_view Query::content_type() const {
 
 bool Query::next(Bytes& out) {
   context_->restart_clock();
+  if (items_) {
+    out.reserve(out.size() + kPieceBytes + kPieceBytes / 8);  // or it would double to twice that
+  }
   if (!(items_ ? write_piece(out) : write_first(out))) {
     write_end(out);
     return false;

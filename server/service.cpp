@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/routes.h"
+#include "server/write_route.h"
 
 namespace tablesalt {
 namespace {
@@ -64,6 +65,12 @@ Service::~Service() {
   backend_.store.close();
 }
 
+void Service::note_unread(const http::Exchange& exchange, const Error& cause) {
+  if (exchange.request.method == "POST" && exchange.request.path().starts_with("/v1/events")) {
+    note_refused_body(cause, backend_, exchange);
+  }
+}
+
 std::optional<http::Response> Service::screen(http::Exchange& exchange) {
   const http::Request& request = exchange.request;
   if (const auto error = backend_.keyring.is_on() ? std::nullopt : check_local(request)) {
@@ -82,6 +89,7 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
   }
   const auto caller = backend_.keyring.authenticate(request.authorization);
   if (const auto error = caller ? (*caller)->grant.refusal(route->need) : caller.error()) {
+    note_unread(exchange, *error);
     return http::error_response(*error);
   }
   exchange.caller = *caller;

@@ -20,6 +20,7 @@ class Service final : private http::Handler {
   void reload_tls() { server_->reload_tls(); }
 
  private:
+  void note_unread(const http::Exchange& exchange, const Error& cause) override;
   std::optional<http::Response> screen(http::Exchange& exchange) override;
   void handle(http::Exchange& exchange) override;
   void note_reply(const http::Exchange& exchange, int status) override;

@@ -74,14 +74,6 @@ void note_refusals(const Parsed& parsed, Backend& backend, const http::Exchange&
   }
 }
 
-// For a body that is refused whole. The server's own failures are no rejects.
-void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
-  if (http_status_of(cause.code()) < 500) {
-    const std::string_view text = exchange.request.body.view().substr(0, kMaxQuotedBytes);
-    backend.rejects.add({wall_time(), exchange.sender(), cause, std::nullopt, std::string(text)});
-  }
-}
-
 // While a mutation waits for the log it takes the body's place in the budget. It can be far larger.
 void trade_body_for(const Mutation& mutation, Backend& backend, http::Exchange& exchange) {
   const size_t bytes = mutation.bytes().size();
@@ -156,6 +148,13 @@ void write_events(Backend& backend, http::Exchange& exchange, std::string_view p
 }
 
 }  // namespace
+
+void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
+  if (http_status_of(cause.code()) < 500) {
+    const std::string_view text = exchange.request.body.view().substr(0, kMaxQuotedBytes);
+    backend.rejects.add({wall_time(), exchange.sender(), cause, std::nullopt, std::string(text)});
+  }
+}
 
 void post_events(Backend& backend, http::Exchange& exchange) {
   write_events(backend, exchange, {});

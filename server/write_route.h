@@ -13,4 +13,7 @@ void post_preset(Backend& backend, http::Exchange& exchange);
 // GET /v1/rejects.
 void get_rejects(Backend& backend, http::Exchange& exchange);
 
+// For a body that is refused whole. The server's own failures are no rejects.
+void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange);
+
 }  // namespace tablesalt

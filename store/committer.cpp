@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kMaxGroupBytes = 4 * MiB;
 constexpr double kCrowd = 8;
+constexpr std::chrono::seconds kFailureMemory(5);
 
 // Writes stop while there is still room to flush what is in memory, and to compact.
 uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
@@ -117,7 +118,15 @@ void Committer::commit(std::span<const Request> group) {
   }
   const Position first = log_.last() + 1;
   const auto start = Clock::now();
-  log_.append(mutations);
+  try {
+    log_.append(mutations);
+    log_failed_at_ = Clock::time_point::min();
+  } catch (const Error& error) {
+    const std::lock_guard lock(mutex_);
+    log_failure_ = error;
+    log_failed_at_ = start;
+    throw;
+  }
   if (options_.on_sync) {
     options_.on_sync(Clock::now() - start);
   }
@@ -164,7 +173,15 @@ void Committer::freeze_memtable() {
   }
 }
 
-std::optional<Error> Committer::refusal() const { return refusal(contents_.state(), 0); }
+// A failed log write is forgotten after a while, or a balancer would never send the write that
+// shows that the log works again.
+std::optional<Error> Committer::refusal() const {
+  if (auto error = refusal(contents_.state(), 0)) {
+    return error;
+  }
+  const std::lock_guard lock(mutex_);
+  return Clock::now() < log_failed_at_.load() + kFailureMemory ? log_failure_ : std::nullopt;
+}
 
 std::optional<Error> Committer::refusal(const Contents::State& state, size_t incoming_bytes) const {
   if (auto failure = folder_.disk().failure()) {

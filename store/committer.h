@@ -59,7 +59,9 @@ class Committer {
   LogWriter log_;
   TabletLoad load_;
   std::atomic<size_t> active_bytes_;
-  std::mutex mutex_;
+  std::atomic<Clock::time_point> log_failed_at_ = Clock::time_point::min();
+  mutable std::mutex mutex_;
+  std::optional<Error> log_failure_;
   std::condition_variable_any queued_;
   std::deque<Request> queue_;
   std::jthread thread_;

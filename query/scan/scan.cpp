@@ -38,6 +38,7 @@ std::optional<Batch> Scan::next() {
     }
     options_.from = batch->last_key().successor();
     if (Batch kept = filter_.apply(std::move(*batch)); !kept.empty()) {
+      last_batch_bytes_ = kept.memory_bytes();
       return kept;
     }
   }
@@ -46,9 +47,9 @@ std::optional<Batch> Scan::next() {
 void Scan::rest() {
   // With nothing packed, the memtables had no rows for the merge, and it has let go of them.
   const bool stale = holds_memtables_ && reading_.snapshot().packed_bytes() > 0;
-  if (merge_ && (stale || !memory_.hold_if_spare(merge_->memory_bytes()))) {
+  if (merge_ && (stale || !memory_.hold_if_spare(merge_->memory_bytes() + last_batch_bytes_))) {
     merge_.reset();
-    memory_.hold(0, {});
+    memory_.count(last_batch_bytes_);
   }
 }
 

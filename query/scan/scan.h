@@ -65,6 +65,7 @@ class Scan {
   ScanOptions options_;
   std::optional<Merge> merge_;
   bool holds_memtables_ = false;
+  size_t last_batch_bytes_ = 0;  // which the caller may still hold
   QueryMemory memory_;
 };
 

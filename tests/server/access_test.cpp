@@ -36,7 +36,9 @@ class AccessTest : public ServerTest {
   http::Reply mint(std::string_view description) const {
     return ask(kAdmin, "POST", "/v1/tokens", description);
   }
-  std::string token(std::string_view description) const { return member(mint(description), "token"); }
+  std::string token(std::string_view description) const {
+    return member(mint(description), "token");
+  }
 };
 
 std::string target_of(const Route& route) {
@@ -47,7 +49,8 @@ std::string target_of(const Route& route) {
 TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
   const std::string theirs = R"({"device":"secret-tenant/1","secret_field":4242})";
   ASSERT_EQ(ask(kAdmin, "POST", "/v1/events", theirs).status, 200);
-  ASSERT_EQ(ask(kAdmin, "POST", "/v1/events", R"({"device":"secret-tenant/2","ts":"x"})").status, 400);
+  ASSERT_EQ(ask(kAdmin, "POST", "/v1/events", R"({"device":"secret-tenant/2","ts":"x"})").status,
+            400);
   ASSERT_EQ(ask(kAdmin, "POST", "/v1/events", R"({"device":"ours/1","our_field":1})").status, 200);
   mint(R"({"scope":"read","prefix":"secret-tenant/"})");
   const std::string reader = token(R"({"scope":"read","prefix":"ours/"})");
@@ -79,7 +82,8 @@ TEST_F(AccessTest, EachScopeAllowsOnlyItsOwnRoutes) {
   const std::string writer = token(R"({"scope":"write"})");
   const std::string reader = token(R"({"scope":"read"})");
   const std::string admin = token(R"({"scope":"admin"})");
-  const auto statuses = [&](std::string_view method, std::string_view target, std::string_view body) {
+  const auto statuses = [&](std::string_view method, std::string_view target,
+                            std::string_view body) {
     return std::vector{ask(writer, method, target, body).status,
                        ask(reader, method, target, body).status,
                        ask(admin, method, target, body).status};
@@ -170,19 +174,30 @@ TEST_F(AccessTest, DeviceNamedLikeATokenChangesNoToken) {
 TEST_F(AccessTest, RevocationStopsAWriteThatIsStillArriving) {
   const http::Reply minted = mint(R"({"scope":"write"})");
   RawConnection slow(port());
-  slow.send(fmt::format("POST /v1/events HTTP/1.1\r\nAuthorization: Bearer {}\r\n"
-                        "Expect: 100-continue\r\nConnection: close\r\nContent-Length: 14\r\n\r\n",
-                        member(minted, "token")));
+  slow.send(
+      fmt::format("POST /v1/events HTTP/1.1\r\nAuthorization: Bearer {}\r\n"
+                  "Expect: 100-continue\r\nConnection: close\r\nContent-Length: 14\r\n\r\n",
+                  member(minted, "token")));
   EXPECT_THAT(slow.read_through("\r\n\r\n"), StartsWith("HTTP/1.1 100"));
   EXPECT_EQ(ask(kAdmin, "DELETE", "/v1/tokens/" + member(minted, "id")).status, 200);
   slow.send(R"({"device":"d"})");
   EXPECT_THAT(slow.read_to_end(), StartsWith("HTTP/1.1 401"));
 }
 
+TEST_F(AccessTest, WritesThatAreTurnedAwayUnreadShowAmongTheRejectsWithoutTheirTokens) {
+  EXPECT_EQ(ask("outdated-token", "POST", "/v1/events?key=in-the-url", "{}").status, 401);
+  EXPECT_THAT(reply_to("POST /v1/events HTTP/1.0\r\nContent-Length: 99999999\r\n\r\n"),
+              StartsWith("HTTP/1.1 413"));
+  EXPECT_THAT(ask(kAdmin, "GET", "/v1/rejects").body,
+              AllOf(HasSubstr("unauthorized"), HasSubstr("too_large"), Not(HasSubstr("outdated")),
+                    Not(HasSubstr("in-the-url"))));
+}
+
 TEST_F(AccessTest, BasicPasswordIsATokenAndAnyHostMayAsk) {
   const auto status_with = [&](const std::string& authorization) {
     return server_->client()
-        .request("GET", "/v1/events", {}, {{"Authorization", authorization}, {"Host", "example.org"}})
+        .request("GET", "/v1/events", {},
+                 {{"Authorization", authorization}, {"Host", "example.org"}})
         .status;
   };
   EXPECT_EQ(status_with("Basic YW55OnRoZS1hZG1pbi10b2tlbi1vZi10aGlzLXRlc3Q="), 200);  // any:…
@@ -231,7 +246,8 @@ TEST_F(TlsTest, CarriesLargeWritesAndStreamedRepliesButNoPlainHttp) {
 TEST_F(TlsTest, ClientRefusesAnUnknownSignerAndAnotherName) {
   EXPECT_THROW(client_trusting("").get("/healthz"), std::runtime_error);
   const std::string by_name = fmt::format("https://localhost:{}", port());
-  EXPECT_THROW(http::Client::for_url(by_name, certificate_.file).get("/healthz"), std::runtime_error);
+  EXPECT_THROW(http::Client::for_url(by_name, certificate_.file).get("/healthz"),
+               std::runtime_error);
 }
 
 TEST_F(TlsTest, HangUpSignalLoadsANewCertificateAndKeepsTheOldOneIfThatFails) {

@@ -37,12 +37,34 @@ struct FillingDisk : Disk {
   std::atomic<bool> full = false;
 };
 
+struct RefusingDisk : Disk {
+  void write(const File& file, uint64_t offset, std::string_view bytes) override {
+    if (refusing) {
+      throw file_error("write", file.path(), EFBIG);
+    }
+    Disk::write(file, offset, bytes);
+  }
+
+  std::atomic<bool> refusing = false;
+};
+
+TEST_F(Operating, ServerWhoseLogWritesFailIsNotReadyUntilOneSucceeds) {
+  const auto disk = std::make_shared<RefusingDisk>();
+  const Service service({.store = {.folder = data(), .disk = disk}, .http = {.port = 0}});
+  http::Client client = http::Client::for_url(service.url());
+  disk->refusing = true;
+  EXPECT_EQ(client.post("/v1/events", numbered_events("refused", 1)).status, 500);
+  EXPECT_EQ(client.get("/readyz").status, 503);
+  disk->refusing = false;
+  EXPECT_EQ(client.post("/v1/events", numbered_events("d", 1)).status, 200);
+  EXPECT_EQ(client.get("/readyz").status, 200);
+}
+
 // In this process, since that is where a disk can be made full.
 TEST_F(Operating, ServerWithAFullDiskIsAliveButNotReadyUntilThereIsRoom) {
   const auto disk = std::make_shared<FillingDisk>();
   const Service service({.store = {.folder = data(), .disk = disk}, .http = {.port = 0}});
-  const std::string url = service.url();
-  http::Client client("127.0.0.1", std::stoi(url.substr(url.rfind(':') + 1)));
+  http::Client client = http::Client::for_url(service.url());
   EXPECT_EQ(client.get("/readyz").status, 200);
 
   disk->full = true;

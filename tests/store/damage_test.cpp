@@ -207,7 +207,7 @@ class FolderDamage : public ::testing::Test {
   }
 
   // Starts the store, and returns what it logs meanwhile.
-  std::string start() {
+  std::string start() const {
     std::ostringstream log;
     const auto usual = spdlog::default_logger();
     spdlog::set_default_logger(std::make_shared<spdlog::logger>(

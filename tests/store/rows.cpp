@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 #include <stdexcept>
 
@@ -67,14 +68,14 @@ Rows selected(const Rows& rows, const Selection& selection, KeyView from) {
 Rows last_readings(const Rows& rows) {
   Rows last;
   std::set<std::string_view> seen;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    if (last.empty() || last.begin()->first.device != row->first.device) {
-      last.try_emplace(row->first);
+  for (const auto& row : std::views::reverse(rows)) {
+    if (last.empty() || last.begin()->first.device != row.first.device) {
+      last.try_emplace(row.first);
       seen.clear();
     }
-    for (const auto& [name, cell] : row->second) {
+    for (const auto& [name, cell] : row.second) {
       if (seen.insert(name).second) {
-        last[row->first][name] = cell;
+        last[row.first][name] = cell;
       }
     }
   }

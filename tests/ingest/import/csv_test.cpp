@@ -145,7 +145,8 @@ TEST(ImportCsv, ColumnsWithoutANameOfTheirOwnGetOne) {
 }
 
 // Berlin's clocks went from 03:00 back to 02:00 on that day, at 01:00 UTC.
-void expect_utc(std::initializer_list<const char*> clocks, std::vector<std::string> expected) {
+void expect_utc(std::initializer_list<const char*> clocks,
+                const std::vector<std::string>& expected) {
   std::string text = "time\n";
   for (const char* clock : clocks) {
     text += fmt::format("2024-10-27 {}\n", clock);
