@@ -44,6 +44,7 @@ void describe_store(Registry& registry, const Metrics::Gauges& now) {
   auto& events = counter("tablet_events_total", "Events written to a tablet.");
   auto& bytes = gauge("tablet_bytes", "Size of a tablet's runs.");
   auto& runs = gauge("tablet_runs", "Runs of a tablet.");
+  auto& overlap = gauge("tablet_overlap", "The most runs of a tablet that cover any one time.");
   auto& damaged = gauge("tablet_damaged_runs", "Runs of a tablet in which a read found damage.");
   for (size_t id = 0; const TabletStatus& tablet : now.store.tablets) {
     const prometheus::Labels labels{{"tablet", std::to_string(id++)}};
@@ -51,6 +52,7 @@ void describe_store(Registry& registry, const Metrics::Gauges& now) {
     events.Add(labels).Increment(real(tablet.events.total));
     bytes.Add(labels).Set(real(tablet.bytes));
     runs.Add(labels).Set(real(tablet.runs));
+    overlap.Add(labels).Set(real(tablet.overlap));
     damaged.Add(labels).Set(real(tablet.damaged_runs));
   }
   counter("rows_decoded_total", "Rows decoded from blocks, by queries and compactions.")

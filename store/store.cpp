@@ -93,6 +93,7 @@ StoreStatus Store::status() {
   for (const TabletLoad::Counts& events : committer_.load().counts(wall_time())) {
     const Tablet& generations = catalog->tablets[status.tablets.size()];
     TabletStatus& tablet = status.tablets.emplace_back(TabletStatus{events});
+    tablet.overlap = overlap_of(generations);
     for (const Generation& generation : generations) {
       tablet.bytes += generation.bytes();
       tablet.runs += generation.runs.size();

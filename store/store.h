@@ -13,6 +13,7 @@ struct TabletStatus {
   uint64_t bytes = 0;
   size_t runs = 0;
   size_t damaged_runs = 0;
+  size_t overlap = 0;  // the most runs that cover any one time
 };
 
 struct StoreStatus {

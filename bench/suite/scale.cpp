@@ -42,6 +42,8 @@ void tenfold(const Options& options) {
       record(measure_intake(server, workloads[side].batches), side, table);
       table.add(side, Kind::kCost, "open files at the last reply", open_files(server.pid()));
       table.add(side, Kind::kCost, "runs at the last reply", server.runs());
+      table.add(side, Kind::kCost, "most runs over one time, mean of the tablets",
+                server.metric("tablesalt_tablet_overlap") / static_cast<double>(server.tablets()));
       wait_until_idle(server.pid());
       table.add(side, Kind::kCost, "runs once idle", server.runs());
       scans[side].ask(server);

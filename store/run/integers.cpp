@@ -42,7 +42,7 @@ ZSTD_CCtx* text_compressor() {
   return compressor.get();
 }
 
-// Writes the compressed size and bytes, or 0 and the plain bytes if those are no longer.
+// Writes the compressed size and bytes, or 0 and the plain bytes if compression gains nothing.
 void put_compressed(Bytes& out, std::string_view plain, ZSTD_CCtx* compressor) {
   constexpr size_t kWorthTrying = 32;
   if (plain.size() >= kWorthTrying) {
