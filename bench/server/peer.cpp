@@ -119,10 +119,9 @@ void Peer::compact() {
   double earlier_size = 0;
   do {
     get("/internal/force_merge");
-    std::this_thread::sleep_for(100ms);
-    while (metric("vm_active_force_merges") + metric("vm_active_merges") > 0) {
-      std::this_thread::sleep_for(100ms);
-    }
+    do {
+      std::this_thread::sleep_for(1200ms);  // It serves the same /metrics page for a second.
+    } while (metric("vm_active_force_merges") + metric("vm_active_merges") > 0);
     earlier_size = std::exchange(size, metric("vm_data_size_bytes"));
   } while (size != earlier_size);
 }
