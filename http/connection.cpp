@@ -165,7 +165,7 @@ Task<bool> Connection::read_body(RequestParser& parser) {
       parse_buffered(parser);
     } else {
       if (body.size() + kBodySlack >= body.capacity()) {
-        body.reserve(std::min(length, std::max(8 * body.size(), kFreeBytes)) + kBodySlack);
+        body.reserve(std::min(length, std::max(8 * body.size(), kHeaderReadBytes)) + kBodySlack);
       }
       const size_t wanted = std::min(length, body.capacity() - kBodySlack) - body.size();
       got = co_await transport_.read_some(asio::buffer(body.room(wanted), wanted), status);
