@@ -36,6 +36,9 @@ class Tablesalt final : public Server {
                     const Answer& expected) const override;
   void check_count(Tally expected, std::string_view field, Time end) const override;
 
+  // From the next start on.
+  void turn_tokens_off() { admin_token_.clear(); }
+
   void kill() { process_->kill(); }
 
   // Reads every event back, a page at a time.

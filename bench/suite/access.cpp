@@ -51,12 +51,18 @@ void tokens(const Options& options) {
   Comparison singles("with tokens", "without");
   for (int round = 0; round < options.rounds(); ++round) {
     for (Side side : {kSubject, kBaseline}) {
-      Tablesalt server(options, {.tokens = side == kSubject});
+      // Both sides make the tokens and restart, so that they differ only in whether tokens are on.
+      Tablesalt server(options, {.tokens = true});
+      const std::vector<std::string> made = make_tokens(server, options.scaled(kTokens));
+      server.stop();
+      if (side == kBaseline) {
+        server.turn_tokens_off();
+      }
+      server.start();
       std::vector<std::string> requests = single_requests(server, single.batches);
       if (side == kSubject) {
-        add_tokens(requests, make_tokens(server, options.scaled(kTokens)));
+        add_tokens(requests, made);
       }
-      server.compact();
       record(
           measure_intake(server, requests.size(), [&] { return post_singles(server, requests); }),
           side, singles);
