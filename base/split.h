@@ -7,6 +7,8 @@
 
 namespace tablesalt {
 
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 inline std::string_view trim_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return text.substr(0, text.find_last_not_of(' ') + 1);

@@ -47,12 +47,8 @@ size_t size_of_lines(std::string_view body, size_t count) {
 
 BatchSender::BatchSender(const std::string& url, const std::string& ca_file,
                          const std::string& token, std::function<void(std::string_view)> on_retry)
-    : client_(http::Client::for_url(url, ca_file)),
-      headers_{{"Content-Type", "application/x-ndjson"}},
-      on_retry_(std::move(on_retry)) {
-  if (!token.empty()) {
-    headers_.emplace_back("Authorization", "Bearer " + token);
-  }
+    : client_(http::Client::for_url(url, ca_file)), on_retry_(std::move(on_retry)) {
+  client_.set_token(token);
 }
 
 Delivery BatchSender::send(const EventBatch& batch) {
@@ -91,7 +87,7 @@ http::Reply BatchSender::post_with_retries(std::string_view body) {
     std::string failure;
     http::Reply reply;
     try {
-      reply = client_.post("/v1/events", body, headers_);
+      reply = client_.post("/v1/events", body, {{"Content-Type", "application/x-ndjson"}});
       ever_answered_ = true;
       if (!is_passing(reply.status)) {
         return reply;

@@ -43,7 +43,6 @@ class BatchSender {
   http::Reply post_with_retries(std::string_view body);
 
   http::Client client_;
-  http::Headers headers_;
   std::function<void(std::string_view)> on_retry_;
   bool ever_answered_ = false;
 };

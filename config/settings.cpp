@@ -93,7 +93,6 @@ void set_listen(Config& config, Text text) {
 
 void read_admin_token(Config& config, Text file) {
   const std::string text = File(file, O_RDONLY).read(0, kMaxHeaderBytes);
-  constexpr Text kByteOrderMark = "\xef\xbb\xbf";
   set_admin_token(config,
                   Text(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "base/split.h"
+
 namespace tablesalt {
 namespace {
 

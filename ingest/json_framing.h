@@ -6,8 +6,6 @@
 // quotes and line ends; whether a document is valid is for the parser to say.
 namespace tablesalt {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 struct DocumentEnd {
   size_t offset;  // after the closing bracket, or where the search gave up
   bool closed;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/split.h"
 #include "ingest/json_framing.h"
 
 namespace tablesalt {
@@ -40,10 +41,11 @@ std::optional<JsonPiece> JsonCutter::next() {
 
 // Passes white space and the punctuation of the outer array. Returns false at the end of the file.
 bool JsonCutter::skip_to_document() {
-  for (look_ahead(kUtf8Mark.size()); !input_.text().empty(); look_ahead(kUtf8Mark.size())) {
+  for (look_ahead(kByteOrderMark.size()); !input_.text().empty();
+       look_ahead(kByteOrderMark.size())) {
     const char c = input_.text().front();
-    if (input_.text().starts_with(kUtf8Mark)) {  // of files that were joined with `cat`
-      input_.skip(kUtf8Mark.size());
+    if (input_.text().starts_with(kByteOrderMark)) {  // of files that were joined with `cat`
+      input_.skip(kByteOrderMark.size());
       continue;
     }
     if (c == '\n') {

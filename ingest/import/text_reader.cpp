@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/split.h"
 
 namespace tablesalt {
 namespace {
@@ -55,7 +56,7 @@ TextReader::TextReader(const InputFile& file, std::string encoding, ReadProgress
       encoding_(std::move(encoding)),
       progress_(std::move(progress)) {
   read_more();
-  skip(text().starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
+  skip(text().starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 bool TextReader::read_more() {

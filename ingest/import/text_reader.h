@@ -11,8 +11,6 @@ struct gzFile_s;
 
 namespace tablesalt {
 
-constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
-
 // Is told how many bytes of a file have been read.
 using ReadProgress = std::function<void(uint64_t)>;
 

@@ -19,10 +19,6 @@ __int128 sum_of(std::span<const int64_t> numbers) {
   return (__int128{high} << 32) + low - (__int128{numbers.size()} << 63);
 }
 
-bool all_alike(std::span<const Type> types) {
-  return std::memcmp(types.data(), types.data() + 1, types.size() - 1) == 0;
-}
-
 }  // namespace
 
 bool Statistics::Number::operator<(const Number& other) const {
@@ -57,9 +53,8 @@ Statistics::Details& Statistics::details() {
 void Statistics::add(const Batch& batch, std::string_view device, const Column& column, Range cells,
                      const Needs& needs) {
   count_ += cells.size();
-  if (const Type type = column.types[cells.begin];
-      is_decimal(type) && all_alike({&column.types[cells.begin], cells.size()})) {
-    add_decimals(type, {&column.bits[cells.begin], cells.size()}, needs);
+  if (const auto type = column.uniform_type(cells); type && is_decimal(*type)) {
+    add_decimals(*type, {&column.bits[cells.begin], cells.size()}, needs);
   } else {
     for (size_t cell = cells.begin; cell < cells.end; ++cell) {
       if (const auto number = as_number(column.value(cell))) {

@@ -28,9 +28,10 @@ void Column::resize(size_t cells) {
   bits.resize(cells);
 }
 
-std::optional<Type> Column::uniform_type() const {
-  const bool uniform = std::memcmp(types.data(), types.data() + 1, types.size() - 1) == 0;
-  return uniform ? std::optional(types.front()) : std::nullopt;
+std::optional<Type> Column::uniform_type(Range cells) const {
+  const Type* const first = &types[cells.begin];
+  return std::memcmp(first, first + 1, cells.size() - 1) == 0 ? std::optional(*first)
+                                                              : std::nullopt;
 }
 
 void Batch::extend_device(std::string_view name, size_t row_end) {

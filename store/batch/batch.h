@@ -120,8 +120,9 @@ struct Column {
   // Whether cell i is in row i.
   bool is_gapless() const { return rows.empty() || rows.back() + size_t{1} == rows.size(); }
 
-  // The type of every cell, if they share one.
-  std::optional<Type> uniform_type() const;
+  // The type of those cells, or of all, if they share one. There must be some.
+  std::optional<Type> uniform_type(Range cells) const;
+  std::optional<Type> uniform_type() const { return uniform_type({0, types.size()}); }
 };
 
 inline void Column::copy_values(const Column& from, Range cells, size_t first) {

@@ -1,30 +1,13 @@
 // The input is read as a block, and as parts of one that are given true checksums: its keys and
 // columns, its directory, or one column of sound keys. What decodes is used as compaction uses it.
 
-#include <cstdlib>
-
 #include "store/batch/summary.h"
 #include "store/run/block.h"
 #include "store/run/integers.h"
+#include "tests/fuzz/pieces.h"
 
 namespace tablesalt {
 namespace {
-
-void insist(bool holds) {
-  if (!holds) {
-    std::abort();
-  }
-}
-
-// Takes as many bytes as the first one says, or those that are left.
-std::string_view take_piece(std::string_view& input) {
-  if (input.empty()) {
-    return {};
-  }
-  const std::string_view piece = input.substr(1, static_cast<uint8_t>(input.front()));
-  input.remove_prefix(1 + piece.size());
-  return piece;
-}
 
 void put_checked(Bytes& out, std::string_view frame) {
   put_sized(out, frame);

@@ -1,25 +1,18 @@
 // The input is read as a segment, as a mutation, and as the parts of one. The last two are given
 // true frames, so that they get past the checksums to Mutation::parse, a memtable and a read of it.
 
-#include <cstdlib>
-
 #include "base/limits.h"
 #include "store/batch/merge.h"
 #include "store/log/log_reader.h"
 #include "store/memtable/memtable_source.h"
 #include "store/run/block.h"
+#include "tests/fuzz/pieces.h"
 
 namespace tablesalt {
 namespace {
 
 constexpr uint64_t kSeed = 7;
 constexpr size_t kTablets = 2;
-
-void insist(bool holds) {
-  if (!holds) {
-    std::abort();
-  }
-}
 
 // Reads as a flush does, and returns the number of rows.
 size_t flush(const std::shared_ptr<const Memtable>& memtable, Position visible) {
@@ -58,16 +51,6 @@ void replay(std::string_view segment) {
   }
   const size_t rows = flush(memtable, last);
   insist(rows <= events && (rows > 0) == (events > 0));
-}
-
-// Takes as many bytes as the first one says, or those that are left.
-std::string_view take_piece(std::string_view& input) {
-  if (input.empty()) {
-    return {};
-  }
-  const std::string_view piece = input.substr(1, static_cast<uint8_t>(input.front()));
-  input.remove_prefix(1 + piece.size());
-  return piece;
 }
 
 // A mutation whose sizes and counts agree, with the input for its names, keys and cells.
