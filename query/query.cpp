@@ -16,12 +16,17 @@ constexpr uint64_t kLongScanRows = 50'000'000;
 Query::Query(Plan plan, Snapshot snapshot, std::unique_ptr<QueryContext> context)
     : plan_(std::move(plan)),
       context_(std::move(context)),
-      reading_(std::move(snapshot), plan_.request.filter, plan_.part, *context_) {}
+      reading_(std::move(snapshot), plan_.request.filter, plan_.part, *context_) {
+  if (!plan_.content_type.empty()) {
+    plan_.request.style.format = Format::ndjson;  // which puts nothing around its items
+  }
+}
 
 std::string_view Query::content_type() const {
   constexpr std::array kTypes = {"application/json", "application/x-ndjson",
                                  "text/csv; charset=utf-8"};
-  return kTypes[static_cast<size_t>(plan_.request.style.format)];
+  return plan_.content_type.empty() ? kTypes[static_cast<size_t>(plan_.request.style.format)]
+                                    : plan_.content_type;
 }
 
 bool Query::next(Bytes& out) {

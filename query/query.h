@@ -16,6 +16,9 @@ struct Plan {
   Part part = Part::rows;  // that it reads
   bool unbounded = false;  // its work may be far more than the rows it reads
   std::function<std::unique_ptr<Items>(Reading&, const ReadRequest&)> open;
+  // For items that are the whole reply, in a format of their own. Both are literals.
+  std::string_view content_type;
+  std::string_view headers;
 
   // Whether its first piece takes so little work that it is not worth another thread.
   bool is_quick(const Snapshot& snapshot) const {
@@ -24,7 +27,7 @@ struct Plan {
 };
 
 // Reads a route's parameters. Throws Error(bad_parameter).
-using Planner = Plan (*)(Parameters&, ReadRequest);
+using Planner = std::function<Plan(Parameters&, ReadRequest)>;
 
 // One query's reply, made a piece at a time from one snapshot. For one thread at a time.
 class Query {
@@ -35,6 +38,7 @@ class Query {
   bool next(Bytes& out);
 
   std::string_view content_type() const;
+  std::string_view headers() const { return plan_.headers; }
 
   // After a page: the cursor of the next, unless this was the last.
   const std::optional<std::string>& next_cursor() const { return next_cursor_; }

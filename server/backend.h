@@ -15,6 +15,11 @@ namespace tablesalt {
 struct Backend {
   Backend(ServiceOptions given, const std::vector<std::string>& routes);
 
+  // Every change goes in here.
+  void write(Mutation mutation, WriteDone done) {
+    store.write(std::move(mutation), std::move(done));
+  }
+
   const ServiceOptions options;
   Metrics metrics;
   MemoryBudget write_memory;

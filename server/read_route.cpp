@@ -5,7 +5,8 @@ namespace {
 
 // A failure in the first piece can still be the reply's status.
 http::Response first_piece(const std::shared_ptr<Query>& query, const Token& caller) {
-  http::Response response{.content_type = query->content_type()};
+  http::Response response{.content_type = query->content_type(),
+                          .headers = std::string(query->headers())};
   if (query->next(response.body)) {
     response.rest = [query, &caller](Bytes& out) {
       caller.check_alive();
@@ -13,7 +14,7 @@ http::Response first_piece(const std::shared_ptr<Query>& query, const Token& cal
     };
   }
   if (query->next_cursor()) {
-    response.headers = fmt::format("Next-Cursor: {}\r\n", *query->next_cursor());
+    response.headers += fmt::format("Next-Cursor: {}\r\n", *query->next_cursor());
   }
   return response;
 }
@@ -27,7 +28,7 @@ std::shared_ptr<Query> query_of(Backend& backend, http::Exchange& exchange, Plan
 
 }  // namespace
 
-void run_query(Backend& backend, http::Exchange& exchange, Planner planner) {
+void run_query(Backend& backend, http::Exchange& exchange, const Planner& planner) {
   Parameters parameters = exchange.request.parameters();
   ReadRequest request(parameters, backend.options.query, wall_time());
   // Every read starts here from the caller's devices, and a DeviceSet can only be narrowed.

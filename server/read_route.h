@@ -6,9 +6,9 @@
 namespace tablesalt {
 
 // Answers any route that reads rows.
-void run_query(Backend& backend, http::Exchange& exchange, Planner planner);
+void run_query(Backend& backend, http::Exchange& exchange, const Planner& planner);
 
-template <Planner kPlanner>
+template <auto kPlanner>
 void get_rows(Backend& backend, http::Exchange& exchange) {
   run_query(backend, exchange, kPlanner);
 }

@@ -106,8 +106,8 @@ void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOpti
   trade_body_for(parsed.mutation, backend, exchange);
   // The reply is made here, to keep the one thread that commits free for that.
   exchange.draft = reply_to(parsed, options);
-  backend.store.write(std::move(parsed.mutation),
-                      [&exchange](const Error* error) { reply_to_write(exchange, error); });
+  backend.write(std::move(parsed.mutation),
+                [&exchange](const Error* error) { reply_to_write(exchange, error); });
 }
 
 void write_or_note(Backend& backend, http::Exchange& exchange, const WriteOptions& options) {

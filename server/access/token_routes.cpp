@@ -46,13 +46,12 @@ void commit(Backend& backend, http::Exchange& exchange, Mutation change, const T
   exchange.draft = {.headers = "Cache-Control: no-store\r\n"};
   append_token(exchange.draft.body, token, secret);
   exchange.draft.body.put('\n');
-  backend.store.write(std::move(change),
-                      [&exchange, enforce = std::move(enforce)](const Error* error) {
-                        if (error == nullptr) {
-                          enforce();
-                        }
-                        reply_to_write(exchange, error);
-                      });
+  backend.write(std::move(change), [&exchange, enforce = std::move(enforce)](const Error* error) {
+    if (error == nullptr) {
+      enforce();
+    }
+    reply_to_write(exchange, error);
+  });
 }
 
 }  // namespace
