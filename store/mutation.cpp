@@ -33,6 +33,13 @@ void check_event(Decoder& in, size_t names) {
 Mutation Mutation::parse(std::string_view bytes) {
   Decoder in(bytes);
   const auto kind = in.fixed<Kind>();
+  if (kind == Kind::erase) {
+    require(in.fixed<uint32_t>() == 0 && in.fixed<uint32_t>() == kHeaderBytes,
+            "a delete has events");
+    take_selection(in);
+    require(in.done(), "a delete has more than its selection");
+    return Mutation(Bytes(bytes));
+  }
   require(kind == Kind::write || kind == Kind::registry, "a mutation is of an unknown kind");
   const auto event_count = in.fixed<uint32_t>();
   Decoder events(in.take(in.fixed<uint32_t>() - kHeaderBytes));
@@ -45,6 +52,17 @@ Mutation Mutation::parse(std::string_view bytes) {
   }
   require(events.done(), "a mutation has more events than it says");
   return Mutation(Bytes(bytes));
+}
+
+Mutation Mutation::erase(const Selection& selection) {
+  Mutation mutation = MutationBuilder().finish(Kind::erase);
+  put_selection(mutation.bytes_, selection);
+  return mutation;
+}
+
+Selection Mutation::erased() const {
+  Decoder in(bytes().substr(kHeaderBytes));
+  return take_selection(in);
 }
 
 MutationBuilder::MutationBuilder(size_t expected_bytes) {

@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "store/event_record.h"
+#include "store/selection.h"
 
 namespace tablesalt {
 
@@ -14,10 +15,15 @@ class Mutation {
   enum class Kind : uint8_t {
     write = 1,
     registry = 2,  // rows about the service itself, such as tokens, which no scan of devices sees
+    erase = 3,     // has a selection in place of events and names
   };
 
   // Checks bytes that come from a file. Throws Error(damaged).
   static Mutation parse(std::string_view bytes);
+
+  // Deletes the selected readings that earlier mutations wrote, and what that selected.
+  static Mutation erase(const Selection& selection);
+  Selection erased() const;
 
   std::string_view bytes() const { return bytes_.view(); }
   Kind kind() const { return load<Kind>(bytes_.data()); }

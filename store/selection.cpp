@@ -34,6 +34,29 @@ bool matches(std::string_view pattern, std::string_view text) {
   }
 }
 
+void put_texts(Bytes& out, const std::vector<std::string>& texts) {
+  put_varint(out, texts.size());
+  for (const std::string& text : texts) {
+    put_sized(out, text);
+  }
+}
+
+std::vector<std::string> take_texts(Decoder& in) {
+  std::vector<std::string> texts(in.count(in.rest().size()));
+  for (std::string& text : texts) {
+    text = in.sized();
+  }
+  return texts;
+}
+
+// Writes whether a part follows, and returns that.
+bool put_flag(Bytes& out, bool follows) {
+  put_varint(out, follows ? 1 : 0);
+  return follows;
+}
+
+bool take_flag(Decoder& in) { return in.count(1) == 1; }
+
 }  // namespace
 
 void DeviceSet::narrow_to(std::vector<std::string> devices) {
@@ -62,6 +85,16 @@ void DeviceSet::narrow_before(std::string_view end) {
   if (!end_ || end < *end_) {
     end_ = end;
     trim_list();
+  }
+}
+
+void DeviceSet::intersect(const DeviceSet& other) {
+  narrow_from(other.first_);
+  if (other.end_) {
+    narrow_before(*other.end_);
+  }
+  if (other.list_) {
+    narrow_to(*other.list_);
   }
 }
 
@@ -134,6 +167,47 @@ std::optional<Key> Selection::seek(KeyView key) const {
     return std::nullopt;
   }
   return Key(std::max(key, KeyView{*device, from}));
+}
+
+void put_selection(Bytes& out, const Selection& selection) {
+  const auto& [devices, from, to, fields] = selection;
+  put_sized(out, devices.first());
+  if (put_flag(out, devices.end().has_value())) {
+    put_sized(out, *devices.end());
+  }
+  if (put_flag(out, devices.list().has_value())) {
+    put_texts(out, *devices.list());
+  }
+  put_signed(out, from);
+  put_signed(out, to);
+  if (put_flag(out, !fields.is_all())) {
+    put_texts(out, fields.names());
+    put_texts(out, fields.patterns());
+  }
+}
+
+Selection take_selection(Decoder& in) {
+  Selection selection;
+  auto& [devices, from, to, fields] = selection;
+  devices.narrow_from(in.sized());
+  if (take_flag(in)) {
+    devices.narrow_before(in.sized());
+  }
+  if (take_flag(in)) {
+    devices.narrow_to(take_texts(in));
+  }
+  from = in.signed_varint();
+  to = in.signed_varint();
+  if (take_flag(in)) {
+    fields = FieldSet::none();
+    for (std::string& name : take_texts(in)) {
+      fields.add_name(std::move(name));
+    }
+    for (std::string& pattern : take_texts(in)) {
+      fields.add_pattern(std::move(pattern));
+    }
+  }
+  return selection;
 }
 
 }  // namespace tablesalt

@@ -16,10 +16,18 @@ class DeviceSet {
   void narrow_to_prefix(std::string_view prefix);
   void narrow_from(std::string_view first);
   void narrow_before(std::string_view end);
+  void intersect(const DeviceSet& other);
 
   // The least member that is not before `device`. The view lives as long as both.
   std::optional<std::string_view> seek(std::string_view device) const;
   bool contains(std::string_view device) const { return seek(device) == device; }
+
+  // The range that holds the members: from `first`, and before `end` if there is one.
+  const std::string& first() const { return first_; }
+  const std::optional<std::string>& end() const { return end_; }
+
+  bool is_all() const { return first_.empty() && !end_ && !list_; }
+  bool is_empty() const { return !seek({}); }
 
   // The sorted members, if they are a list.
   const std::optional<std::vector<std::string>>& list() const { return list_; }
@@ -49,13 +57,17 @@ class FieldSet {
   bool is_none() const { return !all_ && names_.empty() && patterns_.empty(); }
   bool contains(std::string_view field) const;
 
+  // Those added. The names are sorted, and each pattern has a `*`.
+  const std::vector<std::string>& names() const { return names_; }
+  const std::vector<std::string>& patterns() const { return patterns_; }
+
  private:
   bool all_ = true;
   std::vector<std::string> names_;  // sorted
   std::vector<std::string> patterns_;
 };
 
-// Which cells a read is about.
+// Which cells a read or a delete is about.
 struct Selection {
   DeviceSet devices;
   Nanos from = kDawn;  // inclusive
@@ -69,5 +81,8 @@ struct Selection {
   // The least selected key that is not before `key`.
   std::optional<Key> seek(KeyView key) const;
 };
+
+void put_selection(Bytes& out, const Selection& selection);
+Selection take_selection(Decoder& in);  // throws Error(damaged)
 
 }  // namespace tablesalt

@@ -46,6 +46,9 @@ Memtable::Memtable(size_t tablets, std::shared_ptr<PagePool> pool)
     : arena_(std::move(pool)), tablets_(tablets + 1) {}
 
 void Memtable::apply(Position position, const Mutation& mutation) {
+  if (mutation.kind() == Mutation::Kind::erase) {
+    return;
+  }
   const std::lock_guard lock(mutex_);
   const void* const origin = arena_.make(Origin{position, fields_of(mutation.names())});
   const bool in_registry = mutation.kind() == Mutation::Kind::registry;
