@@ -19,6 +19,7 @@ Meaning meaning_of(Code code) {
     case Code::bad_time:             return {"bad_time", 400};
     case Code::bad_seq:              return {"bad_seq", 400};
     case Code::bad_value:            return {"bad_value", 400};
+    case Code::bad_label:            return {"bad_label", 400};
     case Code::event_too_large:      return {"event_too_large", 400};
     case Code::bad_parameter:        return {"bad_parameter", 400};
     case Code::bad_request:          return {"bad_request", 400};
@@ -28,6 +29,7 @@ Meaning meaning_of(Code code) {
     case Code::not_found:            return {"not_found", 404};
     case Code::method_not_allowed:   return {"method_not_allowed", 405};
     case Code::request_timeout:      return {"request_timeout", 408};
+    case Code::stale:                return {"stale", 412};
     case Code::too_large:            return {"too_large", 413};
     case Code::query_timeout:        return {"query_timeout", 413};
     case Code::query_memory:         return {"query_memory", 413};

@@ -18,5 +18,8 @@ constexpr size_t kMaxFlattenedBytes = 128 * MiB;  // see MutationBuilder::footpr
 constexpr size_t kMaxReportedErrors = 100;
 constexpr size_t kMaxQuotedBytes = 256;  // of a refused event
 constexpr size_t kMaxHeaderBytes = 64 * KiB;
+constexpr size_t kMaxLabels = 64;  // of one device
+constexpr size_t kMaxLabelNameBytes = 128;
+constexpr size_t kMaxLabelValueBytes = 1 * KiB;
 
 }  // namespace tablesalt

@@ -40,7 +40,8 @@ Mutation Mutation::parse(std::string_view bytes) {
     require(in.done(), "a delete has more than its selection");
     return Mutation(Bytes(bytes));
   }
-  require(kind == Kind::write || kind == Kind::registry, "a mutation is of an unknown kind");
+  require(kind == Kind::write || kind == Kind::registry || kind == Kind::labels,
+          "a mutation is of an unknown kind");
   const auto event_count = in.fixed<uint32_t>();
   Decoder events(in.take(in.fixed<uint32_t>() - kHeaderBytes));
   size_t name_count = 0;

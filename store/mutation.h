@@ -16,6 +16,8 @@ class Mutation {
     write = 1,
     registry = 2,  // rows about the service itself, such as tokens, which no scan of devices sees
     erase = 3,     // has a selection in place of events and names
+    labels = 4,    // see store/labels/label_change.h
+    label_rows = 128,  // what label changes come to in the label tablet; it is never logged
   };
 
   // Checks bytes that come from a file. Throws Error(damaged).
