@@ -30,6 +30,7 @@ Meaning meaning_of(Code code) {
     case Code::method_not_allowed:   return {"method_not_allowed", 405};
     case Code::request_timeout:      return {"request_timeout", 408};
     case Code::stale:                return {"stale", 412};
+    case Code::cursor_gone:          return {"cursor_gone", 410};
     case Code::too_large:            return {"too_large", 413};
     case Code::query_timeout:        return {"query_timeout", 413};
     case Code::query_memory:         return {"query_memory", 413};

@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   method_not_allowed,
   request_timeout,
   stale,
+  cursor_gone,
   too_large,
   query_timeout,
   query_memory,
