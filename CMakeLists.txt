@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
+include(cmake/embed.cmake)
 include(cmake/libraries.cmake)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -32,6 +33,15 @@ add_layer(query tablesalt::store SQLite::SQLite3 Snappy::snappy PkgConfig::RE2)
 add_layer(http tablesalt::base Boost::url OpenSSL::SSL ZLIB::ZLIB)
 add_layer(server tablesalt::ingest tablesalt::query tablesalt::http PkgConfig::PROMETHEUS)
 add_layer(config tablesalt::server CLI11::CLI11 tomlplusplus::tomlplusplus)
+
+# The files that the server gives out, each after its path in a URL.
+set(served / server/console/index.html /console/dygraph.min.js ${DYGRAPHS})
+file(GLOB_RECURSE console RELATIVE ${PROJECT_SOURCE_DIR}/server CONFIGURE_DEPENDS
+     server/console/*.css server/console/*.js server/console/*.svg server/console/*.txt)
+foreach(file ${console})
+  list(APPEND served /${file} server/${file})
+endforeach()
+embed_files(tablesalt_server ${served})
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tablesalt ${commands})

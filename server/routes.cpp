@@ -6,6 +6,7 @@
 #include "query/list/devices.h"
 #include "query/list/events.h"
 #include "server/access/token_routes.h"
+#include "server/file_route.h"
 #include "server/operating_routes.h"
 #include "server/read_route.h"
 #include "server/write_route.h"
@@ -33,6 +34,8 @@ std::span<const Route> routes() {
       {"GET",    "/healthz",          get_health,               Need::nothing,  kNoParameters},
       {"GET",    "/readyz",           get_readiness,            Need::nothing,  kNoParameters},
       {"GET",    "/metrics",          get_metrics,              Need::read_all, kNoParameters},
+      {"GET",    "/",                 get_file,                 Need::nothing},
+      {"GET",    "/console/*",        get_file,                 Need::nothing,  kNoParameters},
   });
   // clang-format on
   return kRoutes;

@@ -43,7 +43,8 @@ class AccessTest : public ServerTest {
 
 std::string target_of(const Route& route) {
   std::string target(route.path);
-  return target.ends_with('*') ? target.replace(target.size() - 1, 1, "ttn") : target;
+  const char* const rest = target == "/console/*" ? "dygraph.min.js" : "ttn";
+  return target.ends_with('*') ? target.replace(target.size() - 1, 1, rest) : target;
 }
 
 TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
@@ -59,7 +60,8 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
   for (const Route& route : routes()) {
     const std::string target = target_of(route);
     SCOPED_TRACE(fmt::format("{} {}", route.method, target));
-    const bool open = target == "/healthz" || target == "/readyz";
+    const bool open = target == "/healthz" || target == "/readyz" || target == "/" ||
+                      target.starts_with("/console/");
     EXPECT_EQ(ask("", route.method, target).status, open ? 200 : 401);
     EXPECT_EQ(ask("wrong", route.method, target).status, open ? 200 : 401);
     for (const std::string& key : held) {
