@@ -1,6 +1,7 @@
 #include "server/access/keyring.h"
 
 #include <algorithm>
+#include <charconv>
 #include <mutex>
 
 #include "server/access/secret.h"
@@ -12,6 +13,7 @@ namespace {
 constexpr std::string_view kSecretPrefix = "tsalt_";
 constexpr size_t kIdBytes = 8;
 constexpr size_t kRandomBytes = 24;
+constexpr size_t kSecretChars = kSecretPrefix.size() + 2 * (kIdBytes + kRandomBytes);
 
 // A token is one row of the registry, at the time that it was made. Revoking it adds a field.
 constexpr std::string_view kEntryPrefix = "token/";
@@ -32,10 +34,24 @@ std::string text_at(const Batch& batch, std::string_view field, size_t row) {
   return std::string(cells.empty() ? "" : column->value(cells.begin).text);
 }
 
+// 0 for a text that is no id. Numbers are compared without a visit to the token's memory.
+uint64_t number_of(std::string_view id) {
+  uint64_t number = 0;
+  const bool whole = std::from_chars(id.begin(), id.end(), number, 16).ptr == id.end();
+  return whole && id.size() == 2 * kIdBytes ? number : 0;
+}
+
+void prefetch(const Token& token) {
+  __builtin_prefetch(&token.hash);
+  __builtin_prefetch(&token.grant.device);
+  __builtin_prefetch(&token.id);
+}
+
 }  // namespace
 
-Keyring::Keyring(std::string_view admin_token, const Snapshot& snapshot) {
-  if (admin_token.empty()) {
+Keyring::Keyring(std::string_view admin_token, const Snapshot& snapshot)
+    : is_on_(!admin_token.empty()) {
+  if (!is_on_) {
     return;
   }
   admin_->hash = hash_of_secret(admin_token);
@@ -61,7 +77,7 @@ void Keyring::load(const Batch& batch) {
     token->name = text_at(batch, "name", row);
     token->grant = Grant::take_from(granted);
     token->created = batch.times[row];
-    token->hash = text_at(batch, "hash", row);
+    text_at(batch, "hash", row).copy(token->hash.data(), token->hash.size());
     add(std::move(token));
   }
 }
@@ -70,23 +86,34 @@ Result<std::shared_ptr<const Token>> Keyring::authenticate(std::string_view auth
   if (!is_on()) {
     return {admin_};
   }
-  const auto secret = secret_in(authorization);
+  std::string decoded;
+  const auto secret = secret_in(authorization, decoded);
   if (!secret) {
     return Error(Code::unauthorized,
                  "this server needs a token; send Authorization: Bearer TOKEN, or Basic with the "
                  "token as the password");
   }
-  const std::string hash = hash_of_secret(*secret);
-  if (secret->starts_with(kSecretPrefix)) {
-    auto token = find(std::string_view(*secret).substr(kSecretPrefix.size(), 2 * kIdBytes));
-    if (token && same_hash(hash, token->hash)) {
-      return token;
-    }
+  if (auto token = find_by_secret(*secret)) {
+    return token;
   }
-  if (same_hash(hash, admin_->hash)) {
+  if (same_hash(hash_of_secret(*secret), admin_->hash)) {
     return {admin_};
   }
   return Error(Code::unauthorized, "the token is not known, or has been revoked");
+}
+
+// A large fleet's tokens are not in the processor's cache, so one is fetched during the hash.
+std::shared_ptr<const Token> Keyring::find_by_secret(std::string_view secret) const {
+  if (secret.size() != kSecretChars || !secret.starts_with(kSecretPrefix)) {
+    return nullptr;
+  }
+  const std::shared_lock lock(mutex_);
+  const auto found = by_id_.find(number_of(secret.substr(kSecretPrefix.size(), 2 * kIdBytes)));
+  if (found == by_id_.end()) {
+    return nullptr;
+  }
+  prefetch(*found->second);
+  return same_hash(hash_of_secret(secret), found->second->hash) ? found->second : nullptr;
 }
 
 Keyring::Minted Keyring::mint(std::string name, Grant grant, Nanos now) {
@@ -105,7 +132,7 @@ Mutation Keyring::mutation_to_add(const Token& token) {
                           {"scope", kScopeNames[static_cast<size_t>(token.grant.scope)]},
                           {"device", token.grant.device},
                           {"prefix", token.grant.prefix},
-                          {"hash", token.hash}});
+                          {"hash", {token.hash.data(), token.hash.size()}}});
 }
 
 Mutation Keyring::mutation_to_revoke(const Token& token) {
@@ -114,13 +141,13 @@ Mutation Keyring::mutation_to_revoke(const Token& token) {
 
 void Keyring::add(std::shared_ptr<Token> token) {
   const std::lock_guard lock(mutex_);
-  const std::string_view id = token->id;
+  const uint64_t id = number_of(token->id);
   by_id_.emplace(id, std::move(token));
 }
 
 void Keyring::revoke(std::string_view id) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = by_id_.find(id); found != by_id_.end()) {
+  if (const auto found = by_id_.find(number_of(id)); found != by_id_.end()) {
     found->second->revoked = true;
     by_id_.erase(found);
   }
@@ -128,7 +155,7 @@ void Keyring::revoke(std::string_view id) {
 
 std::shared_ptr<const Token> Keyring::find(std::string_view id) const {
   const std::shared_lock lock(mutex_);
-  const auto found = by_id_.find(id);
+  const auto found = by_id_.find(number_of(id));
   return found == by_id_.end() ? nullptr : found->second;
 }
 

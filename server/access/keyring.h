@@ -25,7 +25,7 @@ class Keyring {
   // With no admin token, tokens are off and every caller is the admin.
   Keyring(std::string_view admin_token, const Snapshot& snapshot);
 
-  bool is_on() const { return !admin_->hash.empty(); }
+  bool is_on() const { return is_on_; }
 
   // The caller that an Authorization header names, or Error(unauthorized).
   Result<std::shared_ptr<const Token>> authenticate(std::string_view authorization) const;
@@ -45,11 +45,12 @@ class Keyring {
 
  private:
   void load(const Batch& batch);
+  std::shared_ptr<const Token> find_by_secret(std::string_view secret) const;
 
+  bool is_on_;
   std::shared_ptr<Token> admin_ = std::make_shared<Token>();
   mutable std::shared_mutex mutex_;
-  boost::unordered_flat_map<std::string_view, std::shared_ptr<Token>, std::hash<std::string_view>>
-      by_id_;
+  boost::unordered_flat_map<uint64_t, std::shared_ptr<Token>> by_id_;  // by the id's number
 };
 
 }  // namespace tablesalt

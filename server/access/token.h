@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/parameters.h"
+#include "server/access/secret.h"
 #include "store/mutation.h"
 #include "store/selection.h"
 
@@ -43,12 +44,14 @@ struct Grant {
 };
 
 struct Token {
+  // What every request reads comes first, and together.
+  SecretHash hash{};
+  std::atomic<bool> revoked = false;
+  Grant grant;
+
   std::string id;
   std::string name;
-  Grant grant;
   Nanos created = 0;
-  std::string hash;
-  std::atomic<bool> revoked = false;
 
   // Throws Error(unauthorized) if it has been revoked, for a request that was already under way.
   void check_alive() const;
