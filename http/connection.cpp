@@ -93,6 +93,7 @@ Task<> Connection::serve_requests() {
 // Throws an Error to refuse the request.
 Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
   request.origin.reset();
+  request.if_match.reset();
   request.target.clear();
   request.host.clear();
   request.authorization.clear();

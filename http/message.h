@@ -23,7 +23,8 @@ struct Request {
   std::string host;
   std::string authorization;
   std::optional<std::string> origin;
-  bool gzipped = false;  // the body is as it was sent
+  std::optional<std::string> if_match;  // its lines, joined with commas
+  bool gzipped = false;                 // the body is as it was sent
   bool accepts_gzip = false;
   Bytes body;
 

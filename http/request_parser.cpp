@@ -69,6 +69,9 @@ void RequestParser::on_field_impl(beast::http::field field, View, View value, St
     case beast::http::field::origin:
       request_.origin = std::string_view(value);
       break;
+    case beast::http::field::if_match:
+      request_.if_match = (request_.if_match ? *request_.if_match + ',' : "").append(value);
+      break;
     case beast::http::field::expect:
       expects_continue_ = iequals(value, "100-continue");
       break;

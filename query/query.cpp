@@ -17,6 +17,7 @@ Query::Query(Plan plan, Snapshot snapshot, std::unique_ptr<QueryContext> context
     : plan_(std::move(plan)),
       context_(std::move(context)),
       reading_(std::move(snapshot), plan_.request.filter, plan_.part, *context_) {
+  plan_.request.filter = reading_.filter();  // with its labels resolved
   if (!plan_.content_type.empty()) {
     plan_.request.style.format = Format::ndjson;  // which puts nothing around its items
   }

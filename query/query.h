@@ -22,7 +22,8 @@ struct Plan {
 
   // Whether its first piece takes so little work that it is not worth another thread.
   bool is_quick(const Snapshot& snapshot) const {
-    return !unbounded && snapshot.is_quick(request.filter.selection, part);
+    return !unbounded && request.filter.labels.empty() &&
+           snapshot.is_quick(request.filter.selection, part);
   }
 };
 

@@ -21,6 +21,17 @@ Result<size_t> parse_limit(std::string_view text) {
   return std::min(limit, kNoLimit - 1);
 }
 
+Label parse_label(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) {
+    throw Parameters::refusal("label", fmt::format("{} is not name:value", excerpt(text)));
+  }
+  if (const auto error = check_label_name(text.substr(0, colon))) {
+    throw Parameters::refusal("label", error->message());
+  }
+  return {std::string(text.substr(0, colon)), std::string(text.substr(colon + 1))};
+}
+
 }  // namespace
 
 ReadRequest::ReadRequest(Parameters& given, const QueryOptions& options, Nanos clock)
@@ -50,6 +61,12 @@ void ReadRequest::take_devices_and_times(Parameters& given) {
   }
   if (const auto end = given.take("end_device")) {
     selection.devices.narrow_before(*end);
+  }
+  for (const std::string_view text : given.take_all("label")) {
+    if (filter.labels.size() == kMaxLabels) {
+      throw Parameters::refusal("label", fmt::format("it may be given {} times", kMaxLabels));
+    }
+    filter.labels.push_back(parse_label(text));
   }
   const auto parse = [&](std::string_view text) { return parse_time_bound(text, {now, zone}); };
   selection.from = given.take_as<Nanos>("from", parse).value_or(kDawn);

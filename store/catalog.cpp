@@ -76,9 +76,9 @@ Bytes Catalog::encode() const {
   out.put(epoch);
   put_varint(out, flushed);
   put_varint(out, tablets.size());
-  for (const Tablet& tablet : tablets) {
-    put_varint(out, tablet.size());
-    for (const Generation& generation : tablet) {
+  for (size_t index = 0; index < all_tablets(); ++index) {
+    put_varint(out, tablet(index).size());
+    for (const Generation& generation : tablet(index)) {
       put_generation(out, generation);
     }
   }
@@ -97,7 +97,8 @@ Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>
   require(load<uint64_t>(checked.end()) == stable_hash(checked), "it fails its checksum");
   Catalog catalog{in.fixed<uint64_t>(), in.varint()};
   catalog.tablets.resize(in.count(in.rest().size()));
-  for (Tablet& tablet : catalog.tablets) {
+  for (size_t index = 0; index < catalog.all_tablets(); ++index) {
+    Tablet& tablet = catalog.tablet(index);
     tablet.resize(in.count(in.rest().size()));
     for (Generation& generation : tablet) {
       generation = take_generation(in, folder);

@@ -36,13 +36,21 @@ struct Catalog {
   Position flushed = 0;  // the runs hold every mutation up to here, and the log holds the rest
   std::vector<Tablet> tablets;
   std::shared_ptr<Run> registry;  // or null; a flush that changes it writes it anew
+  Tablet labels;                  // of all devices, with their index
 
   static Catalog fresh(size_t tablets);
 
+  // The tablets that are compacted: those of events, and then that of labels.
+  size_t all_tablets() const { return tablets.size() + 1; }
+  const Tablet& tablet(size_t index) const {
+    return index < tablets.size() ? tablets[index] : labels;
+  }
+  Tablet& tablet(size_t index) { return index < tablets.size() ? tablets[index] : labels; }
+
   template <typename Visit>
   void for_each_file(Visit&& visit) const {
-    for (const Tablet& tablet : tablets) {
-      for (const Generation& generation : tablet) {
+    for (size_t index = 0; index < all_tablets(); ++index) {
+      for (const Generation& generation : tablet(index)) {
         generation.for_each_file(visit);
       }
     }

@@ -78,7 +78,8 @@ void Committer::run(const std::stop_token& stop) {
       failure = Error::current();
     }
     for (const Request& request : group) {
-      request.done(failure ? &*failure : nullptr);
+      const std::optional<Error>& error = failure ? failure : request.refusal;
+      request.done(error ? &*error : nullptr);
     }
     if (options_.after_group) {
       options_.after_group();
@@ -86,7 +87,7 @@ void Committer::run(const std::stop_token& stop) {
   }
 }
 
-// A group is some writes, or one freeze.
+// A group is some writes, or some label changes, or one freeze.
 bool Committer::take_group(std::vector<Request>& group, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   if (!queued_.wait(lock, stop, [&] { return !queue_.empty(); })) {
@@ -97,11 +98,12 @@ bool Committer::take_group(std::vector<Request>& group, const std::stop_token& s
     const Request& taken = group.emplace_back(std::move(queue_.front()));
     queue_.pop_front();
     bytes += taken.mutation ? taken.mutation->bytes().size() : kMaxGroupBytes;
-  } while (bytes < kMaxGroupBytes && !queue_.empty() && queue_.front().mutation);
+  } while (bytes < kMaxGroupBytes && !queue_.empty() && queue_.front().mutation &&
+           queue_.front().is_of_labels() == group.front().is_of_labels());
   return true;
 }
 
-void Committer::commit(std::span<const Request> group) {
+void Committer::commit(std::span<Request> group) {
   std::vector<std::string_view> mutations;
   mutations.reserve(group.size());
   size_t bytes = 0;
@@ -117,6 +119,7 @@ void Committer::commit(std::span<const Request> group) {
     freeze_memtable();
   }
   const Position first = log_.last() + 1;
+  const std::optional<Mutation> label_rows = decide_labels(group, first);
   const auto start = Clock::now();
   try {
     log_.append(mutations);
@@ -130,16 +133,36 @@ void Committer::commit(std::span<const Request> group) {
   if (options_.on_sync) {
     options_.on_sync(Clock::now() - start);
   }
-  apply(group, first);
+  apply(group, first, label_rows);
+}
+
+// This reads runs, which can fail, so it comes before the log has the group.
+std::optional<Mutation> Committer::decide_labels(std::span<Request> group, Position first) const {
+  if (!group.front().is_of_labels()) {
+    return std::nullopt;
+  }
+  std::vector<LabelEffects::Cause> causes;
+  for (const Request& request : group) {
+    causes.push_back({first + causes.size(), &*request.mutation});
+  }
+  LabelEffects effects = LabelEffects::of(causes, contents_.snapshot());
+  for (const auto& [position, error] : effects.refusals) {
+    group[position - first].refusal = error;
+  }
+  return std::move(effects.rows);
 }
 
 // Memory that lacked part of the log would be flushed as if it were whole. So a failure here ends
 // the process, and the next start replays the log.
-void Committer::apply(std::span<const Request> group, Position first) noexcept {
+void Committer::apply(std::span<const Request> group, Position first,
+                      const std::optional<Mutation>& label_rows) noexcept {
   Memtable& memtable = contents_.active();
   std::vector<uint64_t> events = memtable.events_by_tablet();
   for (const Request& request : group) {
     memtable.apply(first++, *request.mutation);
+  }
+  if (label_rows) {
+    memtable.apply(log_.last(), *label_rows);
   }
   contents_.publish(log_.last());
   active_bytes_ = memtable.memory_bytes();

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "store/contents.h"
+#include "store/labels/label_effects.h"
 #include "store/log/log_writer.h"
 #include "store/tablet_load.h"
 
@@ -42,13 +43,18 @@ class Committer {
     std::optional<Mutation> mutation;  // or a freeze
     WriteDone done;
     Clock::time_point deadline;
+    std::optional<Error> refusal;  // why it is void, though it was logged
+
+    bool is_of_labels() const { return mutation && mutation->kind() == Mutation::Kind::labels; }
   };
 
   void enqueue(std::optional<Mutation> mutation, WriteDone done);
   void run(const std::stop_token& stop);
   bool take_group(std::vector<Request>& group, const std::stop_token& stop);
-  void commit(std::span<const Request> group);
-  void apply(std::span<const Request> group, Position first) noexcept;
+  void commit(std::span<Request> group);
+  std::optional<Mutation> decide_labels(std::span<Request> group, Position first) const;
+  void apply(std::span<const Request> group, Position first,
+             const std::optional<Mutation>& label_rows) noexcept;
   void wait_for_room(Clock::time_point deadline) const;
   void freeze_memtable();
   std::optional<Error> refusal(const Contents::State& state, size_t incoming_bytes) const;

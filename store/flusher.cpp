@@ -38,7 +38,7 @@ void Flusher::run(const std::stop_token& stop) {
 
 void Flusher::flush(const Contents::State& state) {
   const auto everything = std::make_shared<const Selection>();
-  std::vector<std::shared_ptr<Run>> runs(state.snapshot.tablets());
+  std::vector<std::shared_ptr<Run>> runs(state.snapshot.catalog->all_tablets());
   helpers_.for_each(runs.size(), width_, [&](size_t tablet) {
     Merge rows;
     rows.add(std::make_unique<MemtableSource>(state.snapshot.frozen, tablet, state.frozen_last,
@@ -47,7 +47,7 @@ void Flusher::flush(const Contents::State& state) {
     runs[tablet] = write_run(folder_.runs(), std::move(rows));
   });
   std::shared_ptr<Run> registry = state.snapshot.catalog->registry;
-  if (!state.snapshot.frozen->extent(runs.size()).span.empty()) {
+  if (!state.snapshot.frozen->extent(state.snapshot.frozen->registry_tablet()).span.empty()) {
     const Snapshot frozen{state.snapshot.catalog, state.snapshot.frozen, nullptr,
                           state.frozen_last};
     registry = write_run(folder_.runs(), frozen.scan_registry());
@@ -57,7 +57,7 @@ void Flusher::flush(const Contents::State& state) {
     catalog.flushed = state.frozen_last;
     for (size_t tablet = 0; tablet < runs.size(); ++tablet) {
       if (runs[tablet]) {
-        catalog.tablets[tablet].push_back({.last = state.frozen_last, .runs = {runs[tablet]}});
+        catalog.tablet(tablet).push_back({.last = state.frozen_last, .runs = {runs[tablet]}});
       }
     }
   });

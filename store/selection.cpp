@@ -1,13 +1,16 @@
 #include "store/selection.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace tablesalt {
 namespace {
 
 template <typename T>
 void sort_unique(std::vector<T>& items) {
-  std::ranges::sort(items);
+  if (!std::ranges::is_sorted(items)) {
+    std::ranges::sort(items);
+  }
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
@@ -62,7 +65,7 @@ bool take_flag(Decoder& in) { return in.count(1) == 1; }
 void DeviceSet::narrow_to(std::vector<std::string> devices) {
   std::erase_if(devices, [&](const std::string& device) { return !contains(device); });
   sort_unique(devices);
-  list_ = std::move(devices);
+  list_ = std::make_shared<const std::vector<std::string>>(std::move(devices));
 }
 
 void DeviceSet::narrow_to_prefix(std::string_view prefix) {
@@ -99,8 +102,8 @@ void DeviceSet::intersect(const DeviceSet& other) {
 }
 
 void DeviceSet::trim_list() {
-  if (list_) {
-    narrow_to(*std::exchange(list_, std::nullopt));
+  if (list_ && !list_->empty() && (list_->front() < first_ || (end_ && list_->back() >= *end_))) {
+    narrow_to(*std::exchange(list_, nullptr));
   }
 }
 
@@ -124,9 +127,12 @@ std::vector<size_t> DeviceSet::tablets_among(size_t tablets) const {
 
 DeviceSet DeviceSet::in_tablet(size_t tablet, size_t tablets) const {
   DeviceSet part = *this;
-  if (part.list_) {
-    std::erase_if(*part.list_,
-                  [&](const std::string& device) { return salt_of(device, tablets) != tablet; });
+  if (list_) {
+    auto members = std::make_shared<std::vector<std::string>>();
+    std::ranges::copy_if(*list_, std::back_inserter(*members), [&](const std::string& device) {
+      return salt_of(device, tablets) == tablet;
+    });
+    part.list_ = std::move(members);
   }
   return part;
 }
@@ -175,7 +181,7 @@ void put_selection(Bytes& out, const Selection& selection) {
   if (put_flag(out, devices.end().has_value())) {
     put_sized(out, *devices.end());
   }
-  if (put_flag(out, devices.list().has_value())) {
+  if (put_flag(out, devices.list() != nullptr)) {
     put_texts(out, *devices.list());
   }
   put_signed(out, from);

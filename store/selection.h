@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +30,8 @@ class DeviceSet {
   bool is_all() const { return first_.empty() && !end_ && !list_; }
   bool is_empty() const { return !seek({}); }
 
-  // The sorted members, if they are a list.
-  const std::optional<std::vector<std::string>>& list() const { return list_; }
+  // The sorted members, or null unless they are a list.
+  const std::vector<std::string>* list() const { return list_.get(); }
 
   // The tablets that may hold members, and the members that one of them may hold.
   std::vector<size_t> tablets_among(size_t tablets) const;
@@ -41,7 +42,8 @@ class DeviceSet {
 
   std::string first_;
   std::optional<std::string> end_;
-  std::optional<std::vector<std::string>> list_;  // lies within the range
+  // It lies within the range. Copies share it, because a label can match a million devices.
+  std::shared_ptr<const std::vector<std::string>> list_;
 };
 
 // A set of field names. It starts as all.

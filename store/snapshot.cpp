@@ -78,6 +78,10 @@ void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
 }
 
 void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions& options) const {
+  if (is_of_labels(options.part)) {
+    scan_labels(merge, selection, options);
+    return;
+  }
   for (const size_t tablet :
        options.tablet ? std::vector{*options.tablet} : selection.devices.tablets_among(tablets())) {
     const auto narrowed = in_tablet(selection, tablet, tablets());
@@ -92,7 +96,7 @@ Merge Snapshot::scan_registry() const {
   if (catalog->registry) {
     merge.add(catalog->registry->source(Part::rows, everything), {});
   }
-  add_memory(merge, *this, tablets(), Part::rows, everything, {});
+  add_memory(merge, *this, tablets() + 1, Part::rows, everything, {});
   return merge;
 }
 
@@ -111,7 +115,8 @@ std::vector<Extent> Snapshot::extents(const Selection& selection) const {
 }
 
 bool Snapshot::is_quick(const Selection& selection, Part part) const {
-  if (!selection.devices.list() || selection.devices.list()->size() > kQuickDevices) {
+  if (is_of_labels(part) || !selection.devices.list() ||
+      selection.devices.list()->size() > kQuickDevices) {
     return false;
   }
   uint64_t rows = 0;
@@ -140,20 +145,27 @@ uint64_t Snapshot::stored_rows(const Selection& selection) const {
   return rows;
 }
 
-Snapshot Snapshot::detached(const Selection& selection, Part part) const {
+Snapshot Snapshot::detached(const Selection& selection, Part part, bool with_labels) const {
   auto rows = std::make_shared<std::vector<PackedRows>>(tablets());
   for (const size_t tablet : selection.devices.tablets_among(tablets())) {
     Merge merge;
     add_memory(merge, *this, tablet, part, in_tablet(selection, tablet, tablets()), {});
     (*rows)[tablet] = PackedRows(std::move(merge));
   }
-  return {.catalog = catalog, .position = position, .packed = std::move(rows)};
+  return {
+      .catalog = catalog,
+      .position = position,
+      .packed = std::move(rows),
+      .packed_labels = with_labels ? pack_labels(selection.devices) : decltype(packed_labels)()};
 }
 
 size_t Snapshot::packed_bytes() const {
   size_t bytes = 0;
   for (size_t tablet = 0; packed && tablet < tablets(); ++tablet) {
     bytes += (*packed)[tablet].memory_bytes();
+  }
+  for (const auto& rows : packed_labels) {
+    bytes += rows->memory_bytes();
   }
   return bytes;
 }

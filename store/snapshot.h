@@ -15,7 +15,7 @@ namespace tablesalt {
 struct ScanOptions {
   // With Part::summary, a scan may leave out any row but the last ones before the selection's end.
   Part part = Part::rows;
-  std::optional<size_t> tablet;  // or all
+  std::optional<size_t> tablet;  // or all; labels are in none
   Key from;
 };
 
@@ -26,6 +26,7 @@ struct Snapshot {
   std::shared_ptr<const Memtable> active;
   Position position = 0;
   std::shared_ptr<const std::vector<PackedRows>> packed;  // by tablet, in place of the memtables
+  std::vector<std::shared_ptr<const PackedRows>> packed_labels;
 
   size_t tablets() const { return catalog->tablets.size(); }
 
@@ -34,6 +35,9 @@ struct Snapshot {
 
   // All the rows that mutations of Kind::registry have written.
   Merge scan_registry() const;
+
+  // Whether the mutation at a position up to this one did nothing, because its If-Match was stale.
+  bool is_void(Position mutation) const;
 
   // Of each memtable and run that may hold selected rows.
   std::vector<Extent> extents(const Selection& selection) const;
@@ -46,8 +50,13 @@ struct Snapshot {
 
   // A snapshot that gives the same for this selection or a narrower one, and holds no memtable. A
   // long read works from one, so that it cannot keep memory that writers need.
-  Snapshot detached(const Selection& selection, Part part = Part::rows) const;
+  Snapshot detached(const Selection& selection, Part part = Part::rows,
+                    bool with_labels = true) const;
   size_t packed_bytes() const;
+
+ private:
+  void scan_labels(Merge& merge, const Selection& selection, const ScanOptions& options) const;
+  std::vector<std::shared_ptr<const PackedRows>> pack_labels(const DeviceSet& devices) const;
 };
 
 // Adds to a merge the runs of some generations, oldest first, that overlap the selection.

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "store/compaction/policy.h"
+#include "store/labels/label_replay.h"
 #include "store/log/log_reader.h"
 
 namespace tablesalt {
@@ -33,11 +34,14 @@ Catalog Store::open_catalog() {
 Contents& Store::recovered() {
   const auto catalog = contents_.snapshot().catalog;
   size_t events = 0;
+  LabelReplay labels(contents_);
   const LogEnd end = read_log(folder_.log(), catalog->epoch, catalog->flushed,
                               [&](Position position, const Mutation& mutation) {
                                 contents_.active().apply(position, mutation);
+                                labels.add(position, mutation);
                                 events += mutation.events();
                               });
+  labels.apply();
   folder_.settle(*catalog, end.segment);
   contents_.publish(end.last);
   if (events > 0) {

@@ -138,7 +138,8 @@ Plan plan_aggregate(Parameters& given, ReadRequest request) {
   request.take_conditions(given);
   request.take_style(given);
   AggregateSpec spec = AggregateSpec::take_from(given, request);
-  const bool unbounded = spec.needs_lead_in() && request.filter.selection.from != kDawn;
+  const bool unbounded = spec.grouping == AggregateSpec::Grouping::label ||
+                         (spec.needs_lead_in() && request.filter.selection.from != kDawn);
   // The plan outlives its items, so they may refer to the spec.
   return {.request = std::move(request),
           .unbounded = unbounded,
@@ -146,6 +147,7 @@ Plan plan_aggregate(Parameters& given, ReadRequest request) {
             if (spec.needs_lead_in()) {
               reading.include_lead_in();
             }
+            reading.forgo_labels();  // groups by label are read at once
             return std::make_unique<AggregateRows>(reading, taken.style, spec);
           }};
 }

@@ -23,9 +23,12 @@ size_t bytes_of(const Group& group) {
 
 GroupScan::GroupScan(const Reading& reading, const AggregateSpec& spec)
     : reading_(reading), spec_(spec) {
+  if (spec.grouping == AggregateSpec::Grouping::label) {
+    labels_.emplace(reading, spec.label);
+  }
   const Selection& selection = reading.filter().selection;
   for (const size_t tablet : selection.devices.tablets_among(reading.snapshot().tablets())) {
-    lanes_.emplace_back(reading, spec, tablet);
+    lanes_.emplace_back(reading, spec, tablet, labels_ ? &*labels_ : nullptr);
   }
 }
 
@@ -102,9 +105,10 @@ void GroupScan::rest() {
   }
 }
 
-GroupScan::Lane::Lane(const Reading& reading, const AggregateSpec& spec, size_t tablet)
+GroupScan::Lane::Lane(const Reading& reading, const AggregateSpec& spec, size_t tablet,
+                      const LabelGroups* labels)
     : scan(reading, reading.filter(), {.tablet = tablet}),
-      partial(spec, reading.filter().selection.from),
+      partial(spec, reading.filter().selection.from, labels),
       memory(reading.context()) {}
 
 void GroupScan::Lane::drain() {

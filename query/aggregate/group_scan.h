@@ -19,7 +19,8 @@ class GroupScan {
 
  private:
   struct Lane {
-    Lane(const Reading& reading, const AggregateSpec& spec, size_t tablet);
+    Lane(const Reading& reading, const AggregateSpec& spec, size_t tablet,
+         const LabelGroups* labels);
     void drain();
     void count_memory();
 
@@ -39,6 +40,7 @@ class GroupScan {
 
   const Reading& reading_;
   const AggregateSpec& spec_;
+  std::optional<LabelGroups> labels_;
   std::deque<Lane> lanes_;
 };
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "query/aggregate/label_groups.h"
 #include "query/aggregate/statistics.h"
 
 namespace tablesalt {
@@ -31,8 +32,10 @@ struct Group {
 // devices merge into the partial over all of them.
 class Partial {
  public:
-  // `from` is the query's start. The spec must outlive the partial.
-  Partial(const AggregateSpec& spec, Nanos from) : spec_(spec), from_(from) {}
+  // `from` is the query's start. The spec must outlive the partial, like `labels`, which is null
+  // unless it groups by a label.
+  Partial(const AggregateSpec& spec, Nanos from, const LabelGroups* labels)
+      : spec_(spec), from_(from), labels_(labels) {}
 
   // Adds the rows of those of a batch's devices. Over all calls, rows come in key order.
   void add(const Batch& batch, Range devices);
@@ -95,6 +98,8 @@ class Partial {
 
   const AggregateSpec& spec_;
   Nanos from_;
+  const LabelGroups* labels_;
+  size_t label_place_ = 0;
   Names groups_;
   Names fields_;
   boost::unordered_flat_map<Place, uint32_t, Hash> numbers_;  // into cells_

@@ -67,10 +67,18 @@ void take_grouping(Parameters& given, AggregateSpec& spec) {
                  group.end() &&
              spec.path_segments > 0) {
     spec.grouping = AggregateSpec::Grouping::path;
+  } else if (constexpr std::string_view kLead = "label:"; group.starts_with(kLead)) {
+    spec.grouping = AggregateSpec::Grouping::label;
+    spec.label = group.substr(kLead.size());
+    if (const auto error = check_label_name(spec.label)) {
+      throw Parameters::refusal("group", error->message());
+    }
   } else if (group != "device") {
     throw Parameters::refusal(
-        "group", fmt::format("{} is not device, all, or path:N for the first N segments of each id",
-                             excerpt(group)));
+        "group",
+        fmt::format(
+            "{} is not device, all, label:NAME, or path:N for the first N segments of each id",
+            excerpt(group)));
   }
 }
 

@@ -48,17 +48,19 @@ struct Fill {
 
 // The parameters that are particular to GET /v1/aggregate.
 struct AggregateSpec {
-  enum class Grouping { device, all, path };
+  enum class Grouping { device, all, path, label };
 
   std::vector<Function> functions;
   Needs needs;
   std::optional<Buckets> buckets;
   Grouping grouping = Grouping::device;
   size_t path_segments = 0;
+  std::string label;
   Fill fill;
 
   static AggregateSpec take_from(Parameters& given, const ReadRequest& request);
 
+  // For any grouping but by label.
   std::string_view group_of(std::string_view device) const;
   bool needs_lead_in() const { return needs.steps || fill.kind == Fill::Kind::previous; }
 

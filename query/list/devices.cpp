@@ -2,12 +2,14 @@
 
 #include "base/json_text.h"
 #include "query/output/csv.h"
+#include "query/scan/known_devices.h"
 #include "query/scan/last_readings.h"
 
 namespace tablesalt {
 namespace {
 
-// One item for each device that `wants` picks.
+// One item for each device of a source that `wants` picks.
+template <typename Source, typename State>
 class DeviceItems : public Items {
  public:
   DeviceItems(const Reading& reading, const ReadRequest& request)
@@ -17,7 +19,7 @@ class DeviceItems : public Items {
 
   size_t write(Bytes& out, size_t most, size_t bytes) final {
     size_t count = 0;
-    for (const DeviceState* state = nullptr;
+    for (const State* state = nullptr;
          count < most && out.size() < bytes && (state = devices_.next()) != nullptr;) {
       if (wants(*state)) {
         style_.begin_item(out);
@@ -34,20 +36,22 @@ class DeviceItems : public Items {
   void rest() final { devices_.rest(); }
 
  protected:
-  virtual bool wants(const DeviceState& state) const = 0;
-  virtual void write_device(Bytes& out, const DeviceState& state) = 0;
+  virtual bool wants(const State& state) const = 0;
+  virtual void write_device(Bytes& out, const State& state) = 0;
 
   Style style_;
 
  private:
-  LastReadings devices_;
+  Source devices_;
   std::string last_;
 };
 
-class Latest final : public DeviceItems {
+class Latest final : public DeviceItems<LastReadings, DeviceState> {
  public:
-  Latest(const Reading& reading, const ReadRequest& request)
-      : DeviceItems(reading, request), reading_(reading), filter_(reading.filter()) {}
+  Latest(Reading& reading, const ReadRequest& request)
+      : DeviceItems(reading, request), reading_(reading), filter_(reading.filter()) {
+    reading.forgo_labels();
+  }
 
   void write_csv_header(Bytes& out) override {
     csv_fields_ = field_names(reading_);
@@ -116,30 +120,59 @@ class Latest final : public DeviceItems {
   std::vector<std::string> csv_fields_;
 };
 
-class Devices final : public DeviceItems {
+class Devices final : public DeviceItems<KnownDevices, KnownDevices::Device> {
  public:
   Devices(const Reading& reading, const ReadRequest& request, Nanos silent_since)
-      : DeviceItems(reading, request), silent_since_(silent_since) {}
+      : DeviceItems(reading, request), reading_(reading), silent_since_(silent_since) {}
 
-  void write_csv_header(Bytes& out) override { out.append("device,last_ts\n"); }
+  void write_csv_header(Bytes& out) override {
+    csv_labels_ = label_names(reading_);
+    std::vector<std::string> columns = csv_labels_;
+    for (std::string& column : columns) {
+      column.insert(0, "labels.");
+    }
+    out.append("device,last_ts");
+    end_csv_header(out, columns);
+  }
 
  private:
-  bool wants(const DeviceState& state) const override { return state.last_time <= silent_since_; }
+  bool wants(const KnownDevices::Device& state) const override {
+    return state.last_time.value_or(kDawn) <= silent_since_;
+  }
 
-  void write_device(Bytes& out, const DeviceState& state) override {
+  void write_device(Bytes& out, const KnownDevices::Device& state) override {
     if (style_.is_csv()) {
-      append_csv_text(out, state.device);
-      style_.append_time(CsvCells(out, 1).at(0), state.last_time);
+      write_csv(out, state);
       return;
     }
     out.append(R"({"device":)");
     append_json_string(out, state.device);
     out.append(R"(,"last_ts":)");
-    style_.append_time(out, state.last_time);
-    out.append(R"(,"labels":{}})");
+    if (state.last_time) {
+      style_.append_time(out, *state.last_time);
+    } else {
+      out.append("null");
+    }
+    out.append(R"(,"labels":)");
+    append_json(out, *state.labels);
+    out.put('}');
   }
 
+  void write_csv(Bytes& out, const KnownDevices::Device& state) {
+    append_csv_text(out, state.device);
+    CsvCells cells(out, 1 + csv_labels_.size());
+    if (state.last_time) {
+      style_.append_time(cells.at(0), *state.last_time);
+    }
+    for (const Label& label : *state.labels) {
+      append_csv_text(cells.at(1 + index_of(csv_labels_, label.name)), label.value);
+    }
+    cells.finish();
+  }
+
+  const Reading& reading_;
   Nanos silent_since_;
+  std::vector<std::string> csv_labels_;
 };
 
 class Fields final : public Items {
@@ -192,7 +225,9 @@ Plan plan_devices(Parameters& given, ReadRequest request) {
   request.filter.selection.fields = FieldSet::none();
   const auto silence = given.take_as<Nanos>("silent_for", parse_duration);
   const Nanos silent_since = silence ? saturate(__int128{request.now} - *silence) : kDusk;
-  return plan_of<Devices>(given, std::move(request), silent_since);
+  Plan plan = plan_of<Devices>(given, std::move(request), silent_since);
+  plan.unbounded = true;  // it reads labels too
+  return plan;
 }
 
 Plan plan_fields(Parameters& given, ReadRequest request) {

@@ -65,6 +65,7 @@ Plan plan_events(Parameters& given, ReadRequest request) {
   request.take_style(given);
   return {.request = std::move(request),
           .open = [order](Reading& reading, const ReadRequest& taken) -> std::unique_ptr<Items> {
+            reading.forgo_labels();
             if (order == 0) {
               return std::make_unique<EventsByDevice>(reading, taken);
             }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "query/scan/condition.h"
+#include "store/labels/labels.h"
 #include "store/selection.h"
 
 namespace tablesalt {
@@ -12,6 +13,7 @@ namespace tablesalt {
 struct Filter {
   Selection selection;
   std::vector<Condition> conditions;
+  std::vector<Label> labels;  // that its devices have; a Reading turns them into its selection
 
   // The selection with the fields that the conditions test.
   Selection to_read() const;

@@ -1,6 +1,19 @@
 #include "query/scan/scan.h"
 
+#include "query/scan/labels.h"
+
 namespace tablesalt {
+
+Reading::Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& context)
+    : snapshot_(std::move(snapshot)),
+      filter_(std::move(filter)),
+      part_(part),
+      context_(context),
+      memory_(context),
+      devices_memory_(context) {
+  DeviceSet& devices = filter_.selection.devices;
+  devices = with_labels(*this, devices, std::exchange(filter_.labels, {}), devices_memory_);
+}
 
 void Reading::detach() {
   if (snapshot_.packed) {
@@ -8,7 +21,7 @@ void Reading::detach() {
   }
   Selection needed = filter_.to_read();
   needed.from = lead_in_ ? kDawn : needed.from;
-  snapshot_ = snapshot_.detached(needed, part_);
+  snapshot_ = snapshot_.detached(needed, part_, reads_labels_);
   memory_.hold(snapshot_.packed_bytes(), "narrow it, or read it in pages with limit");
 }
 
@@ -16,7 +29,7 @@ void Scan::start() {
   const Snapshot& snapshot = reading_.snapshot();
   Selection selection = filter_.to_read();
   snapshot.scan(merge_.emplace(), selection, options_);
-  if (reading_.has_lead_in()) {
+  if (reading_.has_lead_in() && !is_of_labels(options_.part)) {
     selection.to = std::exchange(selection.from, kDawn);
     ScanOptions options = options_;
     // The last reading that meets a condition can be anywhere.

@@ -11,13 +11,9 @@ namespace tablesalt {
 // What one query reads from. All its scans share it.
 class Reading {
  public:
-  // With Part::summary, its scans may read nothing else.
-  Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& context)
-      : snapshot_(std::move(snapshot)),
-        filter_(std::move(filter)),
-        part_(part),
-        context_(context),
-        memory_(context) {}
+  // With Part::summary, its scans may read nothing else but labels. It narrows the selection to the
+  // devices that have the filter's labels.
+  Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& context);
 
   const Snapshot& snapshot() const { return snapshot_; }
   const Filter& filter() const { return filter_; }
@@ -26,6 +22,9 @@ class Reading {
   // From now on, scans also give the last readings before the selection's start.
   void include_lead_in() { lead_in_ = filter_.selection.from != kDawn; }
   bool has_lead_in() const { return lead_in_; }
+
+  // Says that no scan from now on reads labels, which spares detach a copy of them.
+  void forgo_labels() { reads_labels_ = false; }
 
   // Lets go of the memtables, before a long time at work or waiting for a client. Scans under way
   // must rest afterwards.
@@ -37,7 +36,9 @@ class Reading {
   Part part_;
   QueryContext& context_;
   QueryMemory memory_;
+  QueryMemory devices_memory_;
   bool lead_in_ = false;
+  bool reads_labels_ = true;
 };
 
 // The one scan behind every query: the filtered rows of a snapshot, in key order.

@@ -11,7 +11,11 @@ namespace tablesalt {
 enum class Part {
   rows,
   summary,  // at least each device's last row, and the rows with each field's last reading
+  labels,   // each device's labels as one row, whatever the times; see store/labels/label_rows.h
+  label_index,  // the rows of their index, whose keys stand in the place of devices
 };
+
+constexpr bool is_of_labels(Part part) { return part == Part::labels || part == Part::label_index; }
 
 // The selected rows of one memtable or run. The reader keeps the place, not the source, so that a
 // merge of thousands of runs can drop a batch and read it again later.

@@ -19,7 +19,7 @@ Compactor::Compactor(const StoreOptions& options, const DataFolder& folder, Cont
     : options_(options),
       folder_(folder),
       contents_(contents),
-      lanes_(contents.snapshot().tablets()),
+      lanes_(contents.snapshot().catalog->all_tablets()),
       width_(std::clamp<size_t>(usable_cores() / 2, 1, 4)),
       helpers_("compact", width_ - 1),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -116,7 +116,7 @@ bool Compactor::advance(size_t tablet, const std::stop_token& stop) {
   Lane& lane = lanes_[tablet];
   {
     const auto catalog = contents_.snapshot().catalog;
-    const Tablet& generations = catalog->tablets[tablet];
+    const Tablet& generations = catalog->tablet(tablet);
     const Position claimed = lane.stack.empty() ? 0 : lane.stack.back().last();
     const auto due = pick_merge(
         {std::ranges::upper_bound(generations, claimed, {}, &Generation::last), generations.end()});
@@ -136,7 +136,7 @@ bool Compactor::advance(size_t tablet, const std::stop_token& stop) {
     return false;
   }
   if (lane.stack.back().step(checkpoint)) {
-    contents_.commit([&](Catalog& catalog) { lane.stack.back().install(catalog.tablets[tablet]); });
+    contents_.commit([&](Catalog& catalog) { lane.stack.back().install(catalog.tablet(tablet)); });
     lane.stack.pop_back();
     lane.in_full = lane.in_full && !lane.stack.empty();
   }

@@ -37,8 +37,8 @@ std::span<const Generation> pick_merge(std::span<const Generation> generations) 
 
 size_t backlog_of(const Catalog& catalog) {
   size_t generations = 0;
-  for (const Tablet& tablet : catalog.tablets) {
-    for (const auto merge : due_merges(tablet)) {
+  for (size_t index = 0; index < catalog.all_tablets(); ++index) {
+    for (const auto merge : due_merges(catalog.tablet(index))) {
       generations += merge.size();
     }
   }
@@ -46,10 +46,11 @@ size_t backlog_of(const Catalog& catalog) {
 }
 
 bool is_behind(const Catalog& catalog) {
-  return std::ranges::any_of(catalog.tablets, [](const Tablet& tablet) {
+  const auto lags = [](const Tablet& tablet) {
     return std::ranges::any_of(due_merges(tablet),
                                [](auto merge) { return merge.size() >= kMaxBacklog; });
-  });
+  };
+  return std::ranges::any_of(catalog.tablets, lags) || lags(catalog.labels);
 }
 
 uint64_t window_rows(const WindowSize& window, uint64_t rows, uint64_t devices, uint64_t bytes) {

@@ -43,17 +43,21 @@ bool Memtable::ByName::operator()(const HashedName& name, const Device* device) 
 }
 
 Memtable::Memtable(size_t tablets, std::shared_ptr<PagePool> pool)
-    : arena_(std::move(pool)), tablets_(tablets + 1) {}
+    : arena_(std::move(pool)), tablets_(tablets + 2) {}
 
 void Memtable::apply(Position position, const Mutation& mutation) {
+  if (mutation.kind() == Mutation::Kind::labels) {
+    return;
+  }
   if (mutation.kind() == Mutation::Kind::erase) {
     return;
   }
   const std::lock_guard lock(mutex_);
   const void* const origin = arena_.make(Origin{position, fields_of(mutation.names())});
-  const bool in_registry = mutation.kind() == Mutation::Kind::registry;
+  size_t home = mutation.kind() == Mutation::Kind::registry ? registry_tablet() : 0;
+  home = mutation.kind() == Mutation::Kind::label_rows ? label_tablet() : home;
   mutation.for_each_event([&](std::string_view name, EventRecord record) {
-    Device& device = device_named(name, in_registry);
+    Device& device = device_named(name, home);
     const size_t bytes = sizeof origin + record.bytes().size();
     if (device.left_bytes < bytes) {
       add_chunk(device, bytes);
@@ -83,15 +87,19 @@ std::span<const Memtable::Field> Memtable::fields_of(std::string_view names) {
   return name_lists_[names] = {list, fields.size()};
 }
 
-Memtable::Device& Memtable::device_named(std::string_view name, bool in_registry) {
-  // Its own hash keeps an entry apart from a device of the same name.
-  const uint64_t hash = in_registry ? ~stable_hash(name) : stable_hash(name);
+// Their own hashes keep the entries of the last two tablets apart from a device of the same name.
+uint64_t Memtable::hash_in(size_t tablet, std::string_view name) const {
+  return stable_hash(name) + (tablet < label_tablet() ? 0 : tablet);
+}
+
+// `home` is one of the last two tablets, or 0 for that of the name's salt.
+Memtable::Device& Memtable::device_named(std::string_view name, size_t home) {
+  const uint64_t hash = hash_in(home, name);
   if (const auto known = devices_.find(HashedName{name, hash}); known != devices_.end()) {
     return **known;
   }
   Device* const device = arena_.make(Device{{arena_.copy(name), hash}});
-  const size_t registry = tablets_.size() - 1;
-  device->tablet = static_cast<uint32_t>(in_registry ? registry : salt_of(hash, registry));
+  device->tablet = static_cast<uint32_t>(home != 0 ? home : salt_of(hash, label_tablet()));
   devices_.insert(device);
   tablets_[device->tablet].devices.push_back(device);
   return *device;
@@ -121,8 +129,8 @@ size_t Memtable::memory_bytes() const {
 }
 
 std::vector<uint64_t> Memtable::events_by_tablet() const {
-  std::vector<uint64_t> events(tablets_.size() - 1);
-  std::ranges::transform(tablets_.begin(), tablets_.end() - 1, events.begin(), &Tablet::events);
+  std::vector<uint64_t> events(label_tablet());
+  std::ranges::transform(tablets_.begin(), tablets_.end() - 2, events.begin(), &Tablet::events);
   return events;
 }
 
@@ -138,7 +146,7 @@ Memtable::Devices Memtable::devices(size_t tablet, const DeviceSet& wanted) cons
   auto found = std::make_shared<std::vector<Named>>();
   const std::lock_guard lock(mutex_);
   for (const std::string& name : *wanted.list()) {
-    const auto known = devices_.find(HashedName{name, stable_hash(name)});
+    const auto known = devices_.find(HashedName{name, hash_in(tablet, name)});
     if (known != devices_.end() && (*known)->tablet == tablet) {
       found->push_back({(*known)->id.name, *known});
     }

@@ -15,8 +15,8 @@
 namespace tablesalt {
 
 // The events written since the last flush, of all tablets. It is append-only: each device's events
-// lie in the order they came, and readers sort them and merge repeats. The registry's rows are kept
-// as one more tablet, after the last.
+// lie in the order they came, and readers sort them and merge repeats. The rows of the labels and
+// of the registry are kept as two more tablets, after the last.
 //
 // One thread applies while any number read. What readers are given lives as long as the memtable.
 class Memtable {
@@ -47,7 +47,11 @@ class Memtable {
 
   Memtable(size_t tablets, std::shared_ptr<PagePool> pool);
 
+  // A mutation of Kind::labels adds nothing: its LabelEffects do.
   void apply(Position position, const Mutation& mutation);
+
+  size_t label_tablet() const { return tablets_.size() - 2; }
+  size_t registry_tablet() const { return tablets_.size() - 1; }
 
   // Only for the thread that applies.
   size_t memory_bytes() const;
@@ -88,7 +92,8 @@ class Memtable {
   using NameMap = boost::unordered_flat_map<std::string_view, T, std::hash<std::string_view>>;
 
   std::span<const Field> fields_of(std::string_view names);
-  Device& device_named(std::string_view name, bool in_registry);
+  uint64_t hash_in(size_t tablet, std::string_view name) const;
+  Device& device_named(std::string_view name, size_t home);
   void add_chunk(Device& device, size_t needed_bytes);
   Devices sorted_devices(const Tablet& tablet) const;
 
