@@ -26,17 +26,6 @@ bool has_control_character(std::string_view text) {
   return false;
 }
 
-Result<std::string> parse_device(std::string_view text) {
-  if (auto error = check_device(text)) {
-    return std::move(*error);
-  }
-  std::string repaired = boost::nowide::utf::convert_string<char>(text.begin(), text.end());
-  if (repaired != text) {
-    return Error(Code::bad_device, "the device {} is not UTF-8", excerpt(text));
-  }
-  return repaired;
-}
-
 }  // namespace
 
 Nanos Stamper::next(Nanos now) {
@@ -79,6 +68,17 @@ std::optional<Error> check_device(std::string_view device) {
     return Error(Code::bad_device, "the device {} has a control character", excerpt(device));
   }
   return std::nullopt;
+}
+
+Result<std::string> parse_device(std::string_view text) {
+  if (auto error = check_device(text)) {
+    return std::move(*error);
+  }
+  std::string repaired = boost::nowide::utf::convert_string<char>(text.begin(), text.end());
+  if (repaired != text) {
+    return Error(Code::bad_device, "the device {} is not UTF-8", excerpt(text));
+  }
+  return repaired;
 }
 
 }  // namespace tablesalt

@@ -48,6 +48,9 @@ struct WriteOptions {
 // Why a text cannot be a device's id.
 std::optional<Error> check_device(std::string_view device);
 
+// A device from a parameter, where nothing else has checked that it is UTF-8.
+Result<std::string> parse_device(std::string_view text);
+
 // Reads a seq, or says why the text is none.
 std::optional<Error> read_seq(std::string_view text, uint32_t& seq);
 

@@ -7,6 +7,7 @@
 #include "query/list/events.h"
 #include "server/access/token_routes.h"
 #include "server/file_route.h"
+#include "server/label_routes.h"
 #include "server/operating_routes.h"
 #include "server/read_route.h"
 #include "server/write_route.h"
@@ -24,6 +25,9 @@ std::span<const Route> routes() {
       {"GET",    "/v1/aggregate",     get_rows<plan_aggregate>, Need::read},
       {"GET",    "/v1/devices",       get_rows<plan_devices>,   Need::read},
       {"GET",    "/v1/fields",        get_rows<plan_fields>,    Need::read},
+      {"GET",    "/v1/labels",        get_labels,               Need::read},
+      {"PUT",    "/v1/labels",        put_labels,               Need::admin},
+      {"POST",   "/v1/labels",        post_labels,              Need::admin,    kNoParameters},
       {"GET",    "/v1/rejects",       get_rejects,              Need::read_all, kNoParameters},
       {"GET",    "/v1/tablets",       get_tablets,              Need::read_all, kNoParameters},
       {"POST",   "/v1/tokens",        post_token,               Need::admin,    kNoParameters},

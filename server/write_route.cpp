@@ -74,36 +74,15 @@ void note_refusals(const Parsed& parsed, Backend& backend, const http::Exchange&
   }
 }
 
-// While a mutation waits for the log it takes the body's place in the budget. It can be far larger.
-void trade_body_for(const Mutation& mutation, Backend& backend, http::Exchange& exchange) {
-  const size_t bytes = mutation.bytes().size();
-  if (std::max(bytes, exchange.request.body.size()) > kInlineBytes) {
-    exchange.request.body = Bytes();  // after gunzip it is far more than was counted
-  }
-  if (bytes <= kInlineBytes) {
-    return;
-  }
-  const bool alone = backend.write_memory.used() == exchange.memory.bytes();
-  if (!alone && !exchange.memory.try_resize(bytes)) {
-    throw Error(Code::overloaded,
-                "too many writes are waiting; nothing was stored, so send it again");
-  }
-  exchange.memory.resize(bytes);
-}
-
 void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOptions& options) {
-  Bytes& body = exchange.request.body;
-  if (exchange.request.gzipped && !body.empty()) {
-    body = http::gunzip(body.view(), backend.options.http.max_body);
-  }
-  Parsed parsed = parse_json_body(body, options, backend.stamper);
+  Parsed parsed = parse_json_body(plain_body(backend, exchange), options, backend.stamper);
   note_refusals(parsed, backend, exchange);
   if (parsed.tally.accepted == 0) {
     exchange.respond(reply_to(parsed, options));
     return;
   }
   caller_of(exchange).grant.require_covers(parsed.mutation);
-  trade_body_for(parsed.mutation, backend, exchange);
+  trade_body_for(parsed.mutation.bytes().size(), backend, exchange);
   // The reply is made here, to keep the one thread that commits free for that.
   exchange.draft = reply_to(parsed, options);
   backend.write(std::move(parsed.mutation),
@@ -148,6 +127,29 @@ void write_events(Backend& backend, http::Exchange& exchange, std::string_view p
 }
 
 }  // namespace
+
+Bytes& plain_body(const Backend& backend, http::Exchange& exchange) {
+  Bytes& body = exchange.request.body;
+  if (exchange.request.gzipped && !body.empty()) {
+    body = http::gunzip(body.view(), backend.options.http.max_body);
+  }
+  return body;
+}
+
+void trade_body_for(size_t bytes, Backend& backend, http::Exchange& exchange) {
+  if (std::max(bytes, exchange.request.body.size()) > kInlineBytes) {
+    exchange.request.body = Bytes();  // after gunzip it is far more than was counted
+  }
+  if (bytes <= kInlineBytes) {
+    return;
+  }
+  const bool alone = backend.write_memory.used() == exchange.memory.bytes();
+  if (!alone && !exchange.memory.try_resize(bytes)) {
+    throw Error(Code::overloaded,
+                "too many writes are waiting; nothing was stored, so send it again");
+  }
+  exchange.memory.resize(bytes);
+}
 
 void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
   if (http_status_of(cause.code()) < 500) {

@@ -107,7 +107,7 @@ class CaseTest : public ServerTest {
       start(case_.flags);
       for (const Step& step : case_.steps) {
         run(step);
-        if (compacted && step.method == "POST") {
+        if (compacted && step.method != "GET") {
           ASSERT_EQ(post("/v1/admin/compact").status, 200);
         }
       }
