@@ -97,7 +97,7 @@ Task<Connection::Intake> Connection::read_request(RequestParser& parser) {
   request.target.clear();
   request.host.clear();
   request.authorization.clear();
-  request.gzipped = request.accepts_gzip = false;
+  request.gzipped = request.snappy = request.accepts_gzip = false;
   route = 0;
   enter(Phase::idle);
   for (Status status; !parse_buffered(parser);) {

@@ -25,6 +25,7 @@ struct Request {
   std::optional<std::string> origin;
   std::optional<std::string> if_match;  // its lines, joined with commas
   bool gzipped = false;                 // the body is as it was sent
+  bool snappy = false;                  // likewise; a handler refuses it where it is not expected
   bool accepts_gzip = false;
   Bytes body;
 

@@ -80,8 +80,9 @@ void RequestParser::on_field_impl(beast::http::field field, View, View value, St
       break;
     case beast::http::field::content_encoding:
       request_.gzipped = iequals(value, "gzip") || iequals(value, "x-gzip");
+      request_.snappy = iequals(value, "snappy");
       // Some clients put their character set here.
-      if (!request_.gzipped && !value.empty() && !iequals(value, "identity") &&
+      if (!request_.gzipped && !request_.snappy && !value.empty() && !iequals(value, "identity") &&
           !iequals(value, "utf-8")) {
         throw Error(Code::unsupported_encoding,
                     "the Content-Encoding {} is not supported; use gzip or none", excerpt(value));

@@ -5,6 +5,9 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "store/run/block.h"
 #include "store/store.h"
@@ -23,6 +26,14 @@ Histogram::BucketBoundaries latency_bounds() {
 
 double seconds(std::chrono::nanoseconds duration) {
   return std::chrono::duration<double>(duration).count();
+}
+
+size_t resident_bytes() {
+  size_t mapped = 0;
+  size_t resident = 0;
+  size_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
+  return (resident - of_files) * sysconf(_SC_PAGESIZE);
 }
 
 template <typename Builder>
@@ -64,6 +75,13 @@ void describe_store(Registry& registry, const Metrics::Gauges& now) {
   gauge("disk_free_bytes", "Free space where the data folder is.")
       .Add({})
       .Set(real(now.store.free_bytes));
+  gauge("disk_size_bytes", "Size of the file system that has the data folder.")
+      .Add({})
+      .Set(real(now.disk_bytes));
+  gauge("memory_budget_bytes", "The setting memory.").Add({}).Set(real(now.budget_bytes));
+  gauge("resident_memory_bytes", "Memory that the process holds, without mapped files.")
+      .Add({})
+      .Set(real(resident_bytes()));
   gauge("ready", "1 if the store can take writes.").Add({}).Set(now.ready ? 1 : 0);
   auto& memory = gauge("memory_bytes", "Memory held, by use.");
   memory.Add({{"use", "memtables"}}).Set(real(now.store.memtable_bytes));
@@ -85,8 +103,9 @@ struct Metrics::Families {
                                      "Replies, by route and status.");
   Family<Histogram>& latencies = family(prometheus::BuildHistogram(), registry, "request_seconds",
                                         "Time from a request's last byte to its reply's first.");
-  Family<Counter>& refusals = family(prometheus::BuildCounter(), registry, "events_refused_total",
-                                     "Events refused, by cause.");
+  Family<Counter>& refusals =
+      family(prometheus::BuildCounter(), registry, "events_refused_total",
+             "Events refused, by cause. A body refused whole counts as one.");
   Histogram& syncs = family(prometheus::BuildHistogram(), registry, "sync_seconds",
                             "Time to write and sync one group of requests to the log.")
                          .Add({}, latency_bounds());
@@ -94,6 +113,18 @@ struct Metrics::Families {
 };
 
 Metrics::Metrics(const std::vector<std::string>& routes) : families_(std::make_unique<Families>()) {
+  family(prometheus::BuildGauge(), families_->registry, "start_time_seconds",
+         "When the server started.")
+      .Add({})
+      .SetToCurrentTime();
+  // Prometheus sees no rise in a series' first sample, so each must start at 0.
+  for (const Code cause :
+       {Code::bad_json, Code::bad_event, Code::bad_device, Code::bad_time, Code::bad_seq,
+        Code::bad_value, Code::event_too_large, Code::bad_parameter, Code::bad_request,
+        Code::unauthorized, Code::forbidden, Code::not_found, Code::request_timeout,
+        Code::too_large, Code::unsupported_encoding, Code::headers_too_large}) {
+    count_refusals(cause, 0);
+  }
   for (const std::string& name : routes) {
     families_->routes.push_back({name,
                                  families_->requests.Add({{"route", name}, {"status", "200"}}),

@@ -20,6 +20,8 @@ class Metrics {
     bool ready;
     size_t write_bytes;
     size_t read_bytes;
+    size_t budget_bytes;
+    uint64_t disk_bytes;
   };
 
   // Replies are counted by an index into `routes`.

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "query/prometheus/device_metrics.h"
 #include "store/backup.h"
 
 namespace tablesalt {
@@ -21,11 +24,11 @@ void get_readiness(Backend& backend, http::Exchange& exchange) {
 }
 
 void get_metrics(Backend& backend, http::Exchange& exchange) {
-  const std::string page =
-      backend.metrics.page({backend.store.status(), !backend.store.refusal(),
-                            backend.write_memory.used(), backend.read_memory.used()});
-  exchange.respond(
-      {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = Bytes(page)});
+  const std::string page = backend.metrics.page(
+      {backend.store.status(), !backend.store.refusal(), backend.write_memory.used(),
+       backend.read_memory.used(), backend.options.memory_bytes,
+       std::filesystem::space(backend.options.store.folder).capacity});
+  exchange.respond({.content_type = kMetricsText, .body = Bytes(page)});
 }
 
 void get_tablets(Backend& backend, http::Exchange& exchange) {

@@ -5,11 +5,13 @@
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
+#include "query/prometheus/device_metrics.h"
 #include "server/access/token_routes.h"
 #include "server/file_route.h"
 #include "server/label_routes.h"
 #include "server/operating_routes.h"
 #include "server/read_route.h"
+#include "server/remote_read_route.h"
 #include "server/write_route.h"
 
 namespace tablesalt {
@@ -38,6 +40,8 @@ std::span<const Route> routes() {
       {"GET",    "/healthz",          get_health,               Need::nothing,  kNoParameters},
       {"GET",    "/readyz",           get_readiness,            Need::nothing,  kNoParameters},
       {"GET",    "/metrics",          get_metrics,              Need::read_all, kNoParameters},
+      {"GET",    "/metrics/devices",  get_rows<plan_device_metrics>, Need::read},
+      {"POST",   "/api/v1/read",      post_remote_read,         Need::read,     kNoParameters},
       {"GET",    "/",                 get_file,                 Need::nothing},
       {"GET",    "/console/*",        get_file,                 Need::nothing,  kNoParameters},
   });

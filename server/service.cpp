@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "server/remote_read_route.h"
 #include "server/routes.h"
 #include "server/write_route.h"
 
@@ -84,6 +85,12 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
   }
   exchange.route = route - routes().begin() + 1;
   exchange.caller.reset();
+  if (request.snappy && route->handle != post_remote_read) {
+    const Error error(Code::unsupported_encoding,
+                      "the Content-Encoding snappy is only for remote read; use gzip or none");
+    note_unread(exchange, error);
+    return http::error_response(error);
+  }
   if (route->need == Need::nothing) {
     return std::nullopt;
   }

@@ -153,6 +153,7 @@ void trade_body_for(size_t bytes, Backend& backend, http::Exchange& exchange) {
 
 void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
   if (http_status_of(cause.code()) < 500) {
+    backend.metrics.count_refusals(cause.code(), 1);
     const std::string_view text = exchange.request.body.view().substr(0, kMaxQuotedBytes);
     backend.rejects.add({wall_time(), exchange.sender(), cause, std::nullopt, std::string(text)});
   }

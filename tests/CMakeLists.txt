@@ -4,7 +4,7 @@ include(GoogleTest)
 # Processes and folders for the tests and the benchmark.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(tablesalt_support STATIC ${support})
-target_link_libraries(tablesalt_support PUBLIC tablesalt::http)
+target_link_libraries(tablesalt_support PUBLIC tablesalt::http Snappy::snappy)
 target_compile_definitions(tablesalt_support PRIVATE TABLESALT_BINARY="$<TARGET_FILE:tablesalt>")
 
 # One program for each folder that mirrors a source folder, such as store_tests.

@@ -32,4 +32,11 @@ class Items {
   virtual void rest() {}
 };
 
+// Items that are all of a reply, in a format of their own. See Plan::content_type.
+class WholeReply : public Items {
+ public:
+  std::string_view name() const final { return {}; }
+  void write_csv_header(Bytes& /*out*/) final {}
+};
+
 }  // namespace tablesalt

@@ -11,8 +11,8 @@ constexpr std::string_view kFewerFields = "name fewer fields or devices";
 
 }  // namespace
 
-LastReadings::LastReadings(const Reading& reading, Key from)
-    : filter_{reading.filter().to_read()},
+LastReadings::LastReadings(const Reading& reading, Selection selection, Key from)
+    : filter_{std::move(selection)},
       scan_(reading, filter_, {.part = Part::summary, .from = std::move(from)}),
       memory_(reading.context()) {}
 

@@ -25,7 +25,11 @@ struct DeviceState {
 // follows the number of devices, and not the length of their history. It applies no condition.
 class LastReadings {
  public:
-  LastReadings(const Reading& reading, Key from);
+  LastReadings(const Reading& reading, Key from)
+      : LastReadings(reading, reading.filter().to_read(), std::move(from)) {}
+
+  // `selection` is the reading's or a narrower one.
+  LastReadings(const Reading& reading, Selection selection, Key from);
 
   // The next device, which is valid until the next call, or null at the end.
   const DeviceState* next();

@@ -21,6 +21,20 @@ TEST_F(Operating, MetricsCountEventsRefusalsAndReplies) {
   EXPECT_EQ(metric(R"(request_seconds_count{route="POST /v1/events"})"), 2);
 }
 
+TEST_F(Operating, RefusalsAreCountedFromZeroAndIncludeWholeBodies) {
+  start({"--max-body", "1KiB"});
+  EXPECT_THAT(get("/metrics").body, HasSubstr("events_refused_total{cause=\"too_large\"} 0\n"));
+  EXPECT_EQ(post("/v1/events", numbered_events("d", 50)).status, 413);
+  EXPECT_EQ(metric(R"(events_refused_total{cause="too_large"})"), 1);
+}
+
+TEST_F(Operating, MetricsGiveTheDiskAndTheMemory) {
+  start({"--memory", "64MiB"});
+  EXPECT_EQ(metric("memory_budget_bytes"), 64 * MiB);
+  EXPECT_GT(metric("resident_memory_bytes"), 100 * KiB);
+  EXPECT_EQ(metric("disk_size_bytes"), std::filesystem::space(data()).capacity);
+}
+
 TEST_F(Operating, MetricsHaveNoLabelThatGrowsWithTheFleet) {
   start();
   write(numbered_events("pump7", 1, 0, R"(,"pump7_temp":1)"));

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "query/prometheus/selector.h"
+
+namespace tablesalt {
+
+// A prometheus.ReadRequest.
+struct RemoteRequest {
+  std::vector<Selector> queries;
+  bool wants_chunks = false;  // STREAMED_XOR_CHUNKS rather than SAMPLES
+
+  // From a snappy block. Throws Error(bad_request) or Error(too_large).
+  static RemoteRequest decode(std::string_view body);
+};
+
+}  // namespace tablesalt
