@@ -27,6 +27,7 @@ constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"shapes", shape_cases},
                                                {"scale", scale_cases},
                                                {"keys", key_cases},
+                                               {"prometheus", prometheus_cases},
                                                {"access", access_cases}});
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {

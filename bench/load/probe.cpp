@@ -24,32 +24,39 @@ Probe::Probe(Query query, const History& history)
 
 double Probe::ask(const Server& server) {
   http::Client client = connected_client(server);
-  return ask(server, client);
+  return ask(server, usual_call(server), client);
 }
 
-Samples Probe::repeat(const Server& server) {
+Samples Probe::repeat(const Server& server, const Call& call) {
   http::Client client = connected_client(server);
   Samples reply_ms;
   for (Stopwatch watch; reply_ms.empty() || watch.seconds() < kRepeatSeconds;) {
-    reply_ms.add(ask(server, client));
+    reply_ms.add(ask(server, call, client));
   }
   return reply_ms;
 }
 
-double Probe::ask(const Server& server, http::Client& client) {
+Call Probe::usual_call(const Server& server) const {
   std::string target = server.query_target(query_);
+  return {target, [target](http::Client& client) { return client.get(target); },
+          [&](const http::Reply& reply, const Answer& expected) {
+            server.check_answer(query_, reply.body, expected);
+          }};
+}
+
+double Probe::ask(const Server& server, const Call& call, http::Client& client) {
   Stopwatch watch;
-  http::Reply reply = client.get(target);
+  http::Reply reply = call.send(client);
   double ms = watch.ms();
   try {
     require(reply.status == 200, "status {}", reply.status);
     if (checked_body_.empty() || reply.body != checked_body_) {
-      server.check_answer(query_, reply.body, expected_);
+      call.check(reply, expected_);
       checked_body_ = std::move(reply.body);
     }
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{} answered {} wrongly: {}\n{:.500}", server.name(),
-                                         target, error.what(), reply.body));
+                                         call.name, error.what(), reply.body));
   }
   return ms;
 }

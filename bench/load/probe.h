@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,13 @@
 
 namespace tablesalt::bench {
 
+// One way to put a query to a server. `check` throws unless the reply gives that answer.
+struct Call {
+  std::string name;
+  std::function<http::Reply(http::Client&)> send;
+  std::function<void(const http::Reply&, const Answer&)> check;
+};
+
 // A query with its right answer. It is timed to the last byte of the reply, on a connection that is
 // already open, and every reply is then checked.
 class Probe {
@@ -17,14 +25,17 @@ class Probe {
   Probe(Query query, const History& history);
 
   const std::string& name() const { return query_.name; }
+  const Query& query() const { return query_; }
   size_t values() const { return expected_.size(); }
 
   // Both return milliseconds. `repeat` goes on for a fraction of a second, and asks at least once.
   double ask(const Server& server);
-  Samples repeat(const Server& server);
+  Samples repeat(const Server& server) { return repeat(server, usual_call(server)); }
+  Samples repeat(const Server& server, const Call& call);
 
  private:
-  double ask(const Server& server, http::Client& client);
+  Call usual_call(const Server& server) const;
+  double ask(const Server& server, const Call& call, http::Client& client);
 
   Query query_;
   Answer expected_;

@@ -8,6 +8,7 @@
 #include "bench/suite/intake.h"
 #include "bench/suite/query_times.h"
 #include "bench/suite/sides.h"
+#include "bench/suite/stage.h"
 #include "bench/suite/suites.h"
 
 namespace tablesalt::bench {
@@ -16,31 +17,6 @@ namespace {
 // The same for both servers, and well within what either can take.
 constexpr double kFeedEventsPerSecond = 100'000;
 constexpr size_t kFeedTicksPerRound = 250;  // Ten seconds at that pace.
-
-enum class Data { kAsWritten, kCompacted };
-
-// Servers that hold one fleet's history, and have answered each query about it once.
-struct Stage {
-  Stage(const Fleet& loaded, Data data, const Options& options)
-      : fleet(loaded), probes(make_probes(fleet_queries(fleet), fleet.history())) {
-    for (Side side : sides(options)) {
-      Server& server = *(servers[side] = start_server(side, options));
-      Workload workload = build_workload(fleet.history(), encoding_for(side));
-      post_batches(server, workload.batches);
-      server.make_visible();
-      if (data == Data::kCompacted) {
-        server.compact();
-      }
-      check_stored(server, fleet, workload.stored);
-      QueryTimes(probes).ask_each(server, side);
-      wait_until_idle(server.pid());
-    }
-  }
-
-  Fleet fleet;
-  std::vector<Probe> probes;
-  PerSide<std::unique_ptr<Server>> servers;
-};
 
 void time_at_rest(Stage& stage, const Options& options) {
   QueryTimes times(stage.probes);

@@ -23,6 +23,7 @@ std::vector<Case> shape_cases();
 std::vector<Case> scale_cases();
 std::vector<Case> key_cases();
 std::vector<Case> access_cases();
+std::vector<Case> prometheus_cases();
 
 Case files_case(const std::filesystem::path& folder);
 
