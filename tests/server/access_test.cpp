@@ -3,6 +3,7 @@
 
 #include "server/routes.h"
 #include "tests/support/certificate.h"
+#include "tests/support/remote_read.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {
@@ -30,6 +31,9 @@ class AccessTest : public ServerTest {
                   std::string_view body = {}) const {
     http::Client client = server_->client();
     client.set_token(token);
+    if (target.starts_with("/api/v1/read")) {
+      return post_remote_request(client, remote_request({{}}, RemoteFormat::chunks));
+    }
     return client.request(method, target, body);
   }
 
