@@ -23,6 +23,7 @@ Meaning meaning_of(Code code) {
     case Code::event_too_large:      return {"event_too_large", 400};
     case Code::bad_parameter:        return {"bad_parameter", 400};
     case Code::bad_request:          return {"bad_request", 400};
+    case Code::bad_sql:              return {"bad_sql", 400};
     case Code::bad_config:           return {"bad_config", 500};
     case Code::unauthorized:         return {"unauthorized", 401};
     case Code::forbidden:            return {"forbidden", 403};

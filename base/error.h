@@ -23,6 +23,7 @@ enum class Code : uint8_t {
   event_too_large,
   bad_parameter,
   bad_request,
+  bad_sql,
   bad_config,
   unauthorized,
   forbidden,

@@ -14,7 +14,7 @@ struct QueryOptions {
   std::optional<Zone> default_zone;
 };
 
-// What one query may use, and whether it should go on. Thread-safe, but for restart_clock.
+// What one query may use, and whether it should go on. Thread-safe, but for its clock's controls.
 class QueryContext {
  public:
   QueryContext(std::chrono::nanoseconds timeout, MemoryBudget& memory, ThreadPool& helpers,
@@ -27,7 +27,10 @@ class QueryContext {
   void check() const;
 
   // The timeout bounds the work for each piece of a reply, so that a long export can finish.
-  void restart_clock() { deadline_ = Clock::now() + timeout_; }
+  void restart_clock() { deadline_ = Clock::now() + allowed_; }
+
+  // Called at the end of each piece, it makes the timeout bound their work together.
+  void pause_clock() { allowed_ = deadline_ - Clock::now(); }
 
   ThreadPool& helpers() const { return helpers_; }
 
@@ -38,6 +41,7 @@ class QueryContext {
   friend class QueryMemory;
 
   std::chrono::nanoseconds timeout_;
+  std::chrono::nanoseconds allowed_ = timeout_;  // for the next piece
   MemoryBudget& memory_;
   ThreadPool& helpers_;
   const std::atomic<bool>& abandoned_;

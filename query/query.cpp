@@ -48,13 +48,15 @@ bool Query::write_first(Bytes& out) {
   const ReadRequest& request = plan_.request;
   items_ = plan_.open(reading_, request);
   if (plan_.part == Part::rows && request.limit == kNoLimit &&
-      reading_.snapshot().stored_rows(request.filter.selection) > kLongScanRows) {
+      reading_.snapshot().stored_rows(reading_.filter().selection) > kLongScanRows) {
     reading_.detach();
   }
   if (request.style.is_csv()) {
     items_->write_csv_header(out);
   } else if (request.style.format == Format::json) {
-    out.append("{\"");
+    out.put('{');
+    items_->write_json_header(out);
+    out.put('"');
     out.append(items_->name());
     out.append("\":");
   }

@@ -113,10 +113,14 @@ void ReadRequest::take_conditions(Parameters& given) {
   }
 }
 
+void ReadRequest::take_format(Parameters& given) {
+  style.format = static_cast<Format>(given.take_choice("format", {"json", "ndjson", "csv"}));
+}
+
 void ReadRequest::take_style(Parameters& given) {
   constexpr std::array<std::optional<Nanos>, 5> kUnits = {std::nullopt, kSecond, kMillisecond,
                                                           kMicrosecond, 1};
-  style.format = static_cast<Format>(given.take_choice("format", {"json", "ndjson", "csv"}));
+  take_format(given);
   style.times = {zone,
                  kUnits[given.take_choice("time_format", {"rfc3339", "s", "ms", "us", "ns"})]};
 }

@@ -18,7 +18,8 @@ struct ReadRequest {
   void take_devices_and_times(Parameters& given);
   void take_fields(Parameters& given);
   void take_conditions(Parameters& given);
-  void take_style(Parameters& given);
+  void take_format(Parameters& given);
+  void take_style(Parameters& given);  // the format, and that of times
 
   Nanos now;
   Zone zone;

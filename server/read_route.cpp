@@ -1,5 +1,8 @@
 #include "server/read_route.h"
 
+#include "query/sql/sql.h"
+#include "server/write_route.h"
+
 namespace tablesalt {
 namespace {
 
@@ -55,6 +58,11 @@ void read_with(Backend& backend, http::Exchange& exchange, Filter filter,
   filter.selection.devices.intersect(caller_of(exchange).grant.devices());
   const auto context = context_of(backend, exchange);
   look(Reading(backend.store.snapshot(), std::move(filter), Part::rows, *context));
+}
+
+void post_sql(Backend& backend, http::Exchange& exchange) {
+  const Bytes& body = plain_body(backend, exchange, kMaxStatementBytes);
+  run_query(backend, exchange, std::bind_front(plan_sql, body.view()));
 }
 
 }  // namespace tablesalt

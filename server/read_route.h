@@ -18,4 +18,6 @@ void get_rows(Backend& backend, http::Exchange& exchange) {
   run_query(backend, exchange, kPlanner);
 }
 
+void post_sql(Backend& backend, http::Exchange& exchange);
+
 }  // namespace tablesalt

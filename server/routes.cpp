@@ -30,6 +30,7 @@ std::span<const Route> routes() {
       {"GET",    "/v1/labels",        get_labels,               Need::read},
       {"PUT",    "/v1/labels",        put_labels,               Need::admin},
       {"POST",   "/v1/labels",        post_labels,              Need::admin,    kNoParameters},
+      {"POST",   "/v1/sql",           post_sql,                 Need::read},
       {"GET",    "/v1/rejects",       get_rejects,              Need::read_all, kNoParameters},
       {"GET",    "/v1/tablets",       get_tablets,              Need::read_all, kNoParameters},
       {"POST",   "/v1/tokens",        post_token,               Need::admin,    kNoParameters},

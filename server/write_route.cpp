@@ -128,10 +128,10 @@ void write_events(Backend& backend, http::Exchange& exchange, std::string_view p
 
 }  // namespace
 
-Bytes& plain_body(const Backend& backend, http::Exchange& exchange) {
+Bytes& plain_body(const Backend& backend, http::Exchange& exchange, size_t limit) {
   Bytes& body = exchange.request.body;
   if (exchange.request.gzipped && !body.empty()) {
-    body = http::gunzip(body.view(), backend.options.http.max_body);
+    body = http::gunzip(body.view(), std::min(limit, backend.options.http.max_body));
   }
   return body;
 }

@@ -137,6 +137,11 @@ DeviceSet DeviceSet::in_tablet(size_t tablet, size_t tablets) const {
   return part;
 }
 
+bool DeviceSet::operator==(const DeviceSet& other) const {
+  return first_ == other.first_ && end_ == other.end_ &&
+         (list_ == other.list_ || (list_ && other.list_ && *list_ == *other.list_));
+}
+
 FieldSet FieldSet::none() {
   FieldSet fields;
   fields.all_ = false;

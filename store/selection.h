@@ -37,6 +37,9 @@ class DeviceSet {
   std::vector<size_t> tablets_among(size_t tablets) const;
   DeviceSet in_tablet(size_t tablet, size_t tablets) const;
 
+  // Whether both have the same range and list.
+  bool operator==(const DeviceSet& other) const;
+
  private:
   void trim_list();
 
@@ -58,6 +61,8 @@ class FieldSet {
   bool is_all() const { return all_; }
   bool is_none() const { return !all_ && names_.empty() && patterns_.empty(); }
   bool contains(std::string_view field) const;
+
+  bool operator==(const FieldSet&) const = default;
 
   // Those added. The names are sorted, and each pattern has a `*`.
   const std::vector<std::string>& names() const { return names_; }

@@ -18,6 +18,9 @@ class Items {
   // The JSON member that holds them.
   virtual std::string_view name() const = 0;
 
+  // Called first, for JSON alone: any members before that one, each with a comma after it.
+  virtual void write_json_header(Bytes& /*out*/) {}
+
   // Called first, for CSV alone.
   virtual void write_csv_header(Bytes& out) = 0;
 

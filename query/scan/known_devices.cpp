@@ -12,11 +12,10 @@ DeviceSet devices_from(DeviceSet devices, const Key& from) {
 
 }  // namespace
 
-KnownDevices::KnownDevices(const Reading& reading, const Key& from)
-    : takes_labels_alone_(reading.filter().selection.from == kDawn &&
-                          reading.filter().selection.to == kDusk),
-      writers_(reading, from),
-      labels_(reading, devices_from(reading.filter().selection.devices, from)) {}
+KnownDevices::KnownDevices(const Reading& reading, const Selection& selection, const Key& from)
+    : takes_labels_alone_(selection.from == kDawn && selection.to == kDusk),
+      writers_(reading, selection, from),
+      labels_(reading, devices_from(selection.devices, from)) {}
 
 const KnownDevices::Device* KnownDevices::next() {
   if (writer_ == nullptr && !writers_ended_) {

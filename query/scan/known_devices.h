@@ -18,7 +18,10 @@ class KnownDevices {
     const Labels* labels = nullptr;
   };
 
-  KnownDevices(const Reading& reading, const Key& from);
+  // Of the reading's selection, or of a narrower one.
+  KnownDevices(const Reading& reading, const Key& from)
+      : KnownDevices(reading, reading.filter().selection, from) {}
+  KnownDevices(const Reading& reading, const Selection& selection, const Key& from);
 
   // The next device, which is valid until the next call, or null at the end.
   const Device* next();

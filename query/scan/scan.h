@@ -26,6 +26,13 @@ class Reading {
   // Says that no scan from now on reads labels, which spares detach a copy of them.
   void forgo_labels() { reads_labels_ = false; }
 
+  // Says that its scans read no more than this, for a query that learns so only once it has begun.
+  void narrow(Selection selection, Part part) {
+    selection.devices.intersect(filter_.selection.devices);
+    filter_.selection = std::move(selection);
+    part_ = part;
+  }
+
   // Lets go of the memtables, before a long time at work or waiting for a client. Scans under way
   // must rest afterwards.
   void detach();

@@ -64,6 +64,7 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
   for (const Route& route : routes()) {
     const std::string target = target_of(route);
     SCOPED_TRACE(fmt::format("{} {}", route.method, target));
+    const char* const body = target == "/v1/sql" ? "SELECT * FROM readings" : "";
     const bool open = target == "/healthz" || target == "/readyz" || target == "/" ||
                       target.starts_with("/console/");
     EXPECT_EQ(ask("", route.method, target).status, open ? 200 : 401);
@@ -71,15 +72,39 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
     for (const std::string& key : held) {
       for (const char* query : {"", "?format=csv", "?device=secret-tenant/1", "?prefix=s",
                                 "?start_device=a&end_device=z", "?group=all&fn=max"}) {
-        EXPECT_THAT(ask(key, route.method, target + query).body,
+        EXPECT_THAT(ask(key, route.method, target + query, body).body,
                     AllOf(Not(HasSubstr("secret")), Not(HasSubstr(":4242"))));
       }
     }
     if (route.need == Need::read) {
-      EXPECT_THAT(ask(reader, route.method, target).body, HasSubstr("our"));
-      EXPECT_THAT(ask(kAdmin, route.method, target).body, HasSubstr("secret"));
+      EXPECT_THAT(ask(reader, route.method, target, body).body, HasSubstr("our"));
+      EXPECT_THAT(ask(kAdmin, route.method, target, body).body, HasSubstr("secret"));
     } else if (!open) {
       EXPECT_EQ(ask(reader, route.method, target).status, 403);
+    }
+  }
+}
+
+TEST_F(AccessTest, SqlSeesOnlyWhatItsTokenCoversInEveryTable) {
+  for (const char* device : {"OURS/1", "ours/1", "ours0", "other/1"}) {
+    const std::string query = fmt::format("?device={}", device);
+    ASSERT_EQ(ask(kAdmin, "POST", "/v1/events" + query, R"({"n":1})").status, 200);
+    ASSERT_EQ(ask(kAdmin, "PUT", "/v1/labels" + query, R"({"site":"lyon"})").status, 200);
+  }
+  for (const char* held : {R"("prefix":"ours/")", R"("device":"ours/1")"}) {
+    const std::string reader = token(fmt::format(R"({{"scope":"read",{}}})", held));
+    for (const char* table : {"readings", "devices", "labels",
+                              "(SELECT * FROM labels WHERE name = 'site' AND value = 'lyon')"}) {
+      for (const char* condition :
+           {"1", "device LIKE 'o%'", "device >= ''", "device GLOB '*'",
+            "device IN ('other/1', 'ours/1', 'ours0')",
+            "device = 'other/1' OR device = 'ours/1' OR device > 'ours0'"}) {
+        const auto statement = fmt::format("SELECT device FROM {} WHERE {}", table, condition);
+        EXPECT_EQ(ask(reader, "POST", "/v1/sql?format=csv", statement).body, "device\nours/1\n")
+            << statement;
+      }
+      const auto other = fmt::format("SELECT device FROM {} WHERE device = 'other/1'", table);
+      EXPECT_EQ(ask(reader, "POST", "/v1/sql?format=csv", other).body, "device\n") << other;
     }
   }
 }

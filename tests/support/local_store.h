@@ -42,9 +42,13 @@ class LocalStore {
     if (!parsed.refusals.empty()) {
       throw Error(parsed.refusals.front().error);
     }
+    commit(std::move(parsed.mutation));
+  }
+
+  void commit(Mutation mutation) {
     const auto done = std::make_shared<std::promise<std::optional<Error>>>();
     auto outcome = done->get_future();
-    store.write(std::move(parsed.mutation), [done](const Error* error) {
+    store.write(std::move(mutation), [done](const Error* error) {
       done->set_value(error == nullptr ? std::nullopt : std::optional(*error));
     });
     if (const auto error = outcome.get()) {
@@ -59,6 +63,10 @@ class LocalStore {
                             : target.starts_with("devices") ? plan_devices
                             : target.starts_with("fields")  ? plan_fields
                                                             : plan_aggregate;
+    return start(planner, target);
+  }
+
+  std::unique_ptr<Query> start(const Planner& planner, std::string_view target) {
     Parameters parameters = parameters_of(target);
     Plan plan = planner(parameters, ReadRequest(parameters, {}, kNow));
     parameters.refuse_others();

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <sqlite3.h>
+
+#include <memory>
+#include <string>
+
+#include "base/limits.h"
+
+namespace tablesalt::sql {
+
+// Nothing can stop SQLite inside one call of a function, so these keep each call short.
+constexpr size_t kMaxValueBytes = 256 * KiB;
+constexpr size_t kMaxPatternBytes = 512;
+
+// A connection to an empty database in memory, which has the tables and can do nothing but SELECT.
+// Opening one costs more than a small query, so they are borrowed. For one thread at a time.
+class Connection {
+ public:
+  Connection();
+  Connection(const Connection&) = delete;
+  ~Connection();  // its statements must be finalized
+
+  sqlite3* get() const { return db_.get(); }
+
+  using Handle = std::unique_ptr<sqlite3, int (*)(sqlite3*)>;
+
+ private:
+  Handle db_;
+};
+
+// The tables with their columns, for messages.
+std::string describe_tables();
+
+}  // namespace tablesalt::sql

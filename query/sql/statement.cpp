@@ -1,0 +1,125 @@
+#include "query/sql/statement.h"
+
+#include <boost/algorithm/hex.hpp>
+
+namespace tablesalt::sql {
+namespace {
+
+constexpr int kListsBytecode = 1;  // EXPLAIN without QUERY PLAN, which shows addresses in memory
+
+Error not_a_select() {
+  return {Code::bad_sql, "SQL here only reads; send one SELECT, over the tables {}",
+          describe_tables()};
+}
+
+Error error_of(sqlite3* db, int status) {
+  const std::string_view message = sqlite3_errmsg(db);
+  if (status == SQLITE_AUTH || message == "not authorized" ||
+      message.ends_with("may not be modified")) {
+    return not_a_select();
+  }
+  if (status == SQLITE_TOOBIG) {
+    return {Code::too_large, "{}; a value, or a row that is sorted, may have {} KiB", message,
+            kMaxValueBytes / KiB};
+  }
+  if (status == SQLITE_NOMEM) {
+    return {Code::overloaded, "the server is out of memory; try again"};
+  }
+  if (message.starts_with("no such table") || message.starts_with("no such column")) {
+    return {Code::bad_sql, "{}; the tables are {}, and text goes in 'single quotes'", message,
+            describe_tables()};
+  }
+  const int offset = sqlite3_error_offset(db);
+  return {Code::bad_sql, "{}{}", message, offset < 0 ? "" : fmt::format(", at byte {}", offset)};
+}
+
+// Whether there is more than white space, comments and semicolons.
+bool has_statement(sqlite3* db, std::string_view text) {
+  sqlite3_stmt* found = nullptr;
+  const int status =
+      sqlite3_prepare_v2(db, text.data(), static_cast<int>(text.size()), &found, nullptr);
+  const bool any = status != SQLITE_OK || found != nullptr;
+  sqlite3_finalize(found);
+  return any;
+}
+
+}  // namespace
+
+Statement::Statement(std::string_view text, Reading& reading, Nanos now)
+    : execution_(reading, now) {
+  const HeapMeter::Scope scope(execution_);
+  prepare(text);
+  sqlite3_stmt* const statement = handle_.get();
+  if (statement == nullptr || sqlite3_stmt_readonly(statement) == 0 ||
+      sqlite3_column_count(statement) == 0 || sqlite3_stmt_isexplain(statement) == kListsBytecode) {
+    throw not_a_select();
+  }
+  if (sqlite3_bind_parameter_count(statement) > 0) {
+    throw Error(Code::bad_sql, "the statement has a parameter, such as ?; write its value instead");
+  }
+  for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+    const char* const name = sqlite3_column_name(statement, column);
+    check(name == nullptr ? SQLITE_NOMEM : SQLITE_OK);
+    columns_.emplace_back(name);
+  }
+  execution_.narrow_reading();
+}
+
+void Statement::prepare(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error(Code::bad_sql, "the statement has a NUL byte; send it as UTF-8");
+  }
+  sqlite3_stmt* prepared = nullptr;
+  const char* tail = nullptr;
+  const int status = sqlite3_prepare_v2(connection_.get(), text.data(),
+                                        static_cast<int>(text.size()), &prepared, &tail);
+  handle_.reset(prepared);
+  check(status);
+  if (const auto more = text.substr(tail - text.data());
+      !more.empty() && has_statement(connection_.get(), more)) {
+    throw Error(Code::bad_sql, "send one statement at a time; {} follows the first", excerpt(more));
+  }
+}
+
+void Statement::check(int status) const {
+  if (execution_.failure()) {
+    throw Error(*execution_.failure());
+  }
+  if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
+    throw error_of(connection_.get(), status);
+  }
+}
+
+// A step past the end would run the statement again.
+bool Statement::step() {
+  if (!done_) {
+    const HeapMeter::Scope scope(execution_);
+    const int status = sqlite3_step(handle_.get());
+    check(status);
+    done_ = status == SQLITE_DONE;
+  }
+  return !done_;
+}
+
+// Numbers stay numbers, because SQLite's text for a double has only 15 digits.
+std::optional<Value> Statement::cell(size_t column) {
+  sqlite3_value* const value = sqlite3_column_value(handle_.get(), static_cast<int>(column));
+  const int type = sqlite3_value_type(value);
+  if (type == SQLITE_NULL) {
+    return std::nullopt;
+  }
+  if (type == SQLITE_INTEGER) {
+    return Value::decimal(sqlite3_value_int64(value), 0);
+  }
+  if (type == SQLITE_FLOAT) {
+    return Value::real(sqlite3_value_double(value));
+  }
+  const HeapMeter::Scope scope(execution_);
+  const auto* const data = static_cast<const char*>(sqlite3_value_blob(value));
+  check(SQLITE_OK);
+  const std::string_view bytes(data, sqlite3_value_bytes(value));
+  return Value::string(type == SQLITE_TEXT ? bytes
+                                           : hex_ = boost::algorithm::hex(std::string(bytes)));
+}
+
+}  // namespace tablesalt::sql
