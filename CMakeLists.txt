@@ -27,7 +27,7 @@ function(add_layer name)
 endfunction()
 
 add_layer(base fmt::fmt spdlog::spdlog FastFloat::fast_float Boost::headers ${CCTZ} Threads::Threads)
-add_layer(store tablesalt::base PkgConfig::LMDB PkgConfig::XXHASH PkgConfig::ZSTD LibArchive::LibArchive)
+add_layer(store tablesalt::base LMDB::LMDB PkgConfig::XXHASH PkgConfig::ZSTD LibArchive::LibArchive)
 add_layer(ingest tablesalt::store simdjson::simdjson ZLIB::ZLIB ${CSV})
 add_layer(query tablesalt::store SQLite::SQLite3 Snappy::snappy PkgConfig::RE2)
 add_layer(http tablesalt::base Boost::url OpenSSL::SSL ZLIB::ZLIB)
