@@ -1,5 +1,7 @@
 #include "cli/batch_sender.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <charconv>
 #include <thread>
 
@@ -48,6 +50,9 @@ size_t size_of_lines(std::string_view body, size_t count) {
 BatchSender::BatchSender(const std::string& url, const std::string& ca_file,
                          const std::string& token, std::function<void(std::string_view)> on_retry)
     : client_(http::Client::for_url(url, ca_file)), on_retry_(std::move(on_retry)) {
+  if (!ca_file.empty() && !boost::istarts_with(url, "https:")) {
+    throw Error(Code::bad_config, "--ca-file needs an https --url; this one is not encrypted");
+  }
   client_.set_token(token);
 }
 
@@ -76,7 +81,8 @@ void BatchSender::send(std::string_view body, std::span<const size_t> lines, Del
   } else if (too_large) {
     delivery.refused.push_back({lines.front(), reply.error});
   } else {
-    throw Error(Code::bad_request, "{}{}", describe(response),
+    throw Error(Code::bad_request, "lines {} to {}: {}{}", lines.front(), lines.back(),
+                describe(response),
                 response.status == 401 ? " (import takes its token from TABLESALT_TOKEN)" : "");
   }
 }
@@ -93,6 +99,9 @@ http::Reply BatchSender::post_with_retries(std::string_view body) {
         return reply;
       }
       failure = describe(reply);
+    } catch (const http::UntrustedServer& error) {
+      throw Error(Code::bad_config, "{}; check --url, and give its signer with --ca-file",
+                  error.what());
     } catch (const std::runtime_error& error) {
       failure = error.what();
     }

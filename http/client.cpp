@@ -1,6 +1,7 @@
 #include "http/client.h"
 
-#include <boost/asio/ssl/host_name_verification.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -85,15 +86,29 @@ struct Client::Connection {
     }
     close();
     socket.connect(host, port);
-    if (!tls) {
+    if (tls) {
+      shake_hands();
+    }
+  }
+
+  void shake_hands() {
+    secure.emplace(socket, *tls);
+    SSL* const ssl = secure->native_handle();
+    // An address is no server name (RFC 6066).
+    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) != 1 &&
+        (SSL_set1_host(ssl, host.c_str()) != 1 ||
+         SSL_set_tlsext_host_name(ssl, host.c_str()) != 1)) {
+      throw std::runtime_error("TLS cannot use that host name");
+    }
+    error_code error;
+    if (!secure->handshake(asio::ssl::stream_base::client, error)) {
       return;
     }
-    secure.emplace(socket, *tls);
-    secure->set_verify_callback(asio::ssl::host_name_verification(host));
-    SSL_set_tlsext_host_name(secure->native_handle(), host.c_str());
-    if (error_code error; secure->handshake(asio::ssl::stream_base::client, error)) {
-      throw std::runtime_error("TLS failed: " + error.message());
+    if (const long verdict = SSL_get_verify_result(ssl); verdict != X509_V_OK) {
+      throw UntrustedServer(fmt::format("the certificate of {} is not accepted: {}", authority(),
+                                        X509_verify_cert_error_string(verdict)));
     }
+    throw std::runtime_error("TLS failed: " + error.message());
   }
 
   void close() {
@@ -201,7 +216,11 @@ Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
 void Client::set_token(std::string_view token) {
-  connection_->authorization = token.empty() ? "" : fmt::format("Bearer {}", token);
+  const std::string word = boost::trim_copy(std::string(token));
+  if (!boost::all(word, boost::is_from_range('!', '~'))) {
+    throw Error(Code::bad_config, "the token must be one word of ASCII");
+  }
+  connection_->authorization = word.empty() ? "" : "Bearer " + word;
 }
 
 Reply Client::request(std::string_view method, std::string_view target, std::string_view body,
@@ -219,6 +238,9 @@ Reply Client::request(std::string_view method, std::string_view target, std::str
       reply = connection.receive(method == "HEAD");
     }
     return reply;
+  } catch (const UntrustedServer&) {
+    connection.close();
+    throw;
   } catch (const std::runtime_error& error) {
     connection.close();
     throw std::runtime_error(fmt::format("{} {}://{}{}: {}", method,

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,11 @@ struct Reply {
   std::string_view header(std::string_view name) const;
 };
 
+// The server's certificate is not accepted, so trying again will not help.
+struct UntrustedServer : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // A blocking HTTP/1.1 client on one keep-alive connection, which it opens when it needs one.
 // For one thread at a time.
 class Client {
@@ -36,7 +42,8 @@ class Client {
   Client& operator=(Client&&) noexcept;
   ~Client();
 
-  // Sends it with every request from now on, unless it is "".
+  // Sends it with every request from now on, unless it is "". Throws Error(bad_config) unless it is
+  // one word of ASCII, with or without white space around it.
   void set_token(std::string_view token);
 
   // Throws std::runtime_error if the connection fails, the timeout passes or the reply is cut off.

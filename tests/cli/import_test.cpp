@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "tests/support/certificate.h"
 #include "tests/support/server_process.h"
 
 namespace tablesalt::testing {
@@ -21,6 +22,8 @@ constexpr std::string_view kMeterEvents = R"({"device":"a","ts":"2024-01-31T08:0
 {"device":"a","ts":"2024-01-31T08:00:00Z","seq":1,"kWh":2.5}
 )";
 
+constexpr std::string_view kAdmin = "the-admin-token-of-this-test";
+
 struct Outcome {
   int status = 0;
   std::string output;
@@ -32,17 +35,31 @@ class Import : public ::testing::Test {
     server_.emplace(folder_.path() / "data", flags, environment);
   }
 
+  void serve_with_tokens(const std::vector<std::string>& flags = {}) {
+    serve(flags, {{"TABLESALT_ADMIN_TOKEN", std::string(kAdmin)}});
+  }
+
+  std::string url() const { return fmt::format("{}:{}", origin_, server_->port()); }
+
+  // A shell command that makes a token of that description the script's own.
+  std::string use_token(std::string_view description) {
+    http::Client admin = server_->client();
+    admin.set_token(kAdmin);
+    const std::string reply = admin.post("/v1/tokens", description).body;
+    const size_t start = reply.find("tsalt_");
+    return "TABLESALT_TOKEN=" + reply.substr(start, reply.find('"', start) - start) + "; ";
+  }
+
   void write(const std::string& name, std::string_view text) {
     std::ofstream(folder_.path() / name) << text;
   }
 
   // Starts a shell script in the folder. Its `import` is the command, aimed at the test's server.
   Process start(std::string_view script) {
-    return Process(
-        {"sh", "-c",
-         fmt::format(R"(cd '{}'; import() {{ '{}' import --url http://127.0.0.1:{} "$@"; }}; {})",
-                     folder_.path().string(), built_binary().string(), server_->port(), script)},
-        {{"TABLESALT_TOKEN", ""}});
+    return Process({"sh", "-c",
+                    fmt::format(R"(cd '{}'; import() {{ '{}' import --url {} "$@"; }}; {})",
+                                folder_.path().string(), built_binary().string(), url(), script)},
+                   {{"TABLESALT_TOKEN", ""}});
   }
 
   Outcome run(std::string_view script) {
@@ -55,6 +72,7 @@ class Import : public ::testing::Test {
 
   TempDir folder_;
   std::optional<ServerProcess> server_;
+  std::string origin_ = "http://127.0.0.1";
 };
 
 TEST_F(Import, KeepsRowsThatDifferAndASecondTimeChangesNothing) {
@@ -130,14 +148,50 @@ TEST_F(Import, WaitsForAServerThatIsStarting) {
 }
 
 TEST_F(Import, TakesItsTokenFromTheEnvironment) {
-  const std::string token(32, 'k');
-  serve({}, {{"TABLESALT_ADMIN_TOKEN", token}});
+  serve_with_tokens();
   write("m.csv", kMeters);
   const Outcome without = run("import --tz UTC m.csv");
   EXPECT_EQ(without.status, 1);
   EXPECT_THAT(without.output, AllOf(HasSubstr("401"), Not(HasSubstr("retrying"))));
-  EXPECT_EQ(run(fmt::format("TABLESALT_TOKEN={}; import --tz UTC m.csv", token)).output,
-            "imported 3 events, 0 refused\n");
+  for (const char* ending : {"", "\r", "\n"}) {
+    EXPECT_EQ(
+        run(fmt::format("TABLESALT_TOKEN='{}{}'; import --tz UTC m.csv", kAdmin, ending)).output,
+        "imported 3 events, 0 refused\n");
+  }
+  EXPECT_EQ(run("TABLESALT_TOKEN='two\nlines'; import --tz UTC m.csv").output,
+            "tablesalt: the token must be one word of ASCII\n");
+}
+
+TEST_F(Import, ATokenThatIsNotEnoughStopsItWithTheCause) {
+  serve_with_tokens();
+  write("m.csv", kMeters);
+  for (const auto& [description, cause] :
+       {std::pair(R"({"scope":"read"})", "needs the scope write"),
+        {R"({"scope":"write","prefix":"b/"})", R"(held to "b/", not "a")"}}) {
+    const Outcome outcome = run(use_token(description) + "import --tz UTC m.csv");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.output,
+                AllOf(HasSubstr("lines 2 to 4: the server answered 403"), HasSubstr(cause),
+                      HasSubstr("with 0 events stored"), Not(HasSubstr("retrying"))));
+  }
+}
+
+TEST_F(Import, SendsOverTlsOnlyToAServerThatItTrusts) {
+  const Certificate certificate(folder_.path());
+  serve(certificate.serve_flags());
+  write("m.csv", kMeters);
+  const std::string trusting = "import --tz Europe/Berlin m.csv --ca-file " + certificate.file;
+  EXPECT_THAT(run(trusting).output, HasSubstr("--ca-file needs an https --url"));
+  origin_ = "https://localhost";
+  EXPECT_THAT(run(trusting).output, HasSubstr("is not accepted: hostname mismatch"));
+  origin_ = "https://127.0.0.1";
+  const Outcome untrusted = run("import --tz UTC m.csv");
+  EXPECT_EQ(untrusted.status, 1);
+  EXPECT_THAT(untrusted.output,
+              AllOf(HasSubstr("self-signed"), HasSubstr("--ca-file"), Not(HasSubstr("retrying"))));
+  EXPECT_EQ(run(trusting).output, "imported 3 events, 0 refused\n");
+  EXPECT_EQ(http::Client::for_url(url(), certificate.file).get("/v1/events?format=ndjson").body,
+            kMeterEvents);
 }
 
 }  // namespace
