@@ -9,6 +9,7 @@
 namespace tablesalt {
 namespace {
 
+constexpr int kVersion = 10;
 constexpr Nanos kFirstAbsoluteTime = (Nanos{1} << 28) * kSecond;
 
 // Exact for decimals, so that 20.1 and 0.2 make 20.3.
@@ -25,13 +26,25 @@ Value sum_of(const Value& a, const Value& b) {
   return Value::real(to_double(a) + to_double(b));
 }
 
-// A number with its base added.
-JsonNode resolved(const JsonNode& base, const JsonNode& number, MessageWriter& out) {
+// Also if its value is null or NaN, which means no reading.
+bool has_label(const JsonNode& record, std::string_view label) {
+  return &record[label] != &JsonNode::none();
+}
+
+size_t count_labels(const JsonNode& record, std::initializer_list<std::string_view> labels) {
+  return std::ranges::count_if(labels, [&](auto label) { return has_label(record, label); });
+}
+
+// A number with its base added. If the record leaves it out and it is `implied`, it counts as 0.
+JsonNode resolved(const JsonNode& base, const JsonNode& record, std::string_view label,
+                  bool implied, MessageWriter& out) {
+  const JsonNode zero = JsonNode::of(Value::decimal(0, 0));
+  const JsonNode& number = base && implied && !has_label(record, label) ? zero : record[label];
   if (!number) {
     return {};
   }
   if (!number.is_number() || (base && !base.is_number())) {
-    out.refuse(Error(Code::bad_value, "{0} and b{0} must be numbers", number.key));
+    out.refuse(Error(Code::bad_value, "{0} and b{0} must be numbers", label));
     return {};
   }
   JsonNode sum = number;
@@ -49,32 +62,61 @@ Result<ParsedTime> seconds_in(const JsonNode& time) {
   return parse_time(time.spelling, {.unit = kSecond});
 }
 
-void check_labels(const JsonNode& record, MessageWriter& out) {
-  bool has_label = record.size == 1;
+bool is_measurement(const JsonNode& record) {
+  return count_labels(record, {"n", "u", "v", "vs", "vb", "vd", "s", "t", "ut"}) > 0;
+}
+
+Error not_understood(std::string_view label) {
+  return {Code::bad_event, "the label {} must be understood, and is unknown here", excerpt(label)};
+}
+
+std::optional<Error> check_labels(const JsonNode& record) {
   for (const JsonNode& member : record) {
-    constexpr std::array<std::string_view, 15> kLabels = {
-        "bn", "bt", "bu", "bv", "bs", "bver", "n", "u", "v", "vs", "vb", "vd", "s", "t", "ut"};
-    has_label = has_label || std::ranges::find(kLabels, member.key) != kLabels.end();
     if (member.key.ends_with('_')) {
-      out.refuse(Error(Code::bad_event, "the label {} must be understood, and is unknown here",
-                       excerpt(member.key)));
-      return;
+      return not_understood(member.key);
     }
   }
-  if (!has_label) {
-    out.refuse(Error(Code::bad_event, "it is not a SenML record: it has no label such as n or v"));
+  if (record.size > 1 && !is_measurement(record) &&
+      count_labels(record, {"bn", "bt", "bu", "bv", "bs", "bver"}) == 0) {
+    return Error(Code::bad_event, "it is not a SenML record: it has no label such as n or v");
   }
+  if (count_labels(record, {"v", "vs", "vb", "vd"}) > 1) {
+    return Error(Code::bad_value, "a record may have only one of v, vs, vb and vd");
+  }
+  return std::nullopt;
+}
+
+// A base field that is not understood changes the meaning of all records after it.
+std::optional<Error> check_bases(const JsonNode& record) {
+  const JsonNode& version = record["bver"];
+  if (version && (!version.is_number() || to_double(version.value) > kVersion)) {
+    return Error(Code::bad_event, "the pack's bver is {}, and only SenML up to {} is understood",
+                 excerpt(version.spelling), kVersion);
+  }
+  for (const JsonNode& member : record) {
+    if (member.key.starts_with('b') && member.key.ends_with('_')) {
+      return not_understood(member.key);
+    }
+  }
+  return std::nullopt;
 }
 
 class PackReader {
  public:
   void operator()(const JsonNode& record, MessageWriter& out) {
-    check_labels(record, out);
     take_bases(record);
-    add_values(record, out);
+    if (auto error = fault_ ? fault_ : check_labels(record)) {
+      out.refuse(std::move(*error));
+    }
+    // A resolved record has no base name, and a name such as a URN that is unique by itself.
+    const std::string_view name = record["n"].spelling;
+    const bool is_global = name_.spelling.empty() && !out.is_given_device() &&
+                           name.find(':') != std::string_view::npos;
+    add_values(record, field_of(is_global ? "" : name, record), out);
     const bool needs_time = out.has_readings() && !out.shape().time;
     const std::string time = needs_time ? format_time(time_of(record, out)) : "";
-    out.end(device(), JsonNode::of(Value::string(time), "t"));
+    out.end(device_named(is_global ? name : name_.spelling),
+            JsonNode::of(Value::string(time), "t"));
   }
 
  private:
@@ -89,31 +131,38 @@ class PackReader {
     if (const JsonNode& given = record["bt"]) {
       time_ = seconds_in(given);
     }
-  }
-
-  void add_values(const JsonNode& record, MessageWriter& out) const {
-    const JsonNode number = resolved(value_, record["v"], out);
-    const JsonNode sum = resolved(sum_, record["s"], out);
-    const JsonNode& value =
-        number.or_else(record["vs"]).or_else(record["vb"]).or_else(record["vd"]);
-    const std::string_view name = name_of(record);
-    out.add(name, value.or_else(sum));
-    if (value && sum && name.size() <= kMaxFieldNameBytes) {
-      out.add(std::string(name) + ".sum", sum);
+    if (!fault_) {
+      fault_ = check_bases(record);
     }
   }
 
-  std::string_view name_of(const JsonNode& record) const {
-    for (const JsonNode* name : {&record["n"], &record["u"], &unit_}) {
-      if (!name->spelling.empty()) {
-        return name->spelling;
+  void add_values(const JsonNode& record, std::string_view field, MessageWriter& out) const {
+    const bool is_numeric = is_measurement(record) && count_labels(record, {"vs", "vb", "vd"}) == 0;
+    const JsonNode sum = resolved(sum_, record, "s", is_numeric, out);
+    const JsonNode number =
+        resolved(value_, record, "v", is_numeric && !has_label(record, "s"), out);
+    const JsonNode& value =
+        number.or_else(record["vs"]).or_else(record["vb"]).or_else(record["vd"]);
+    if (!value && count_labels(record, {"v", "vs", "vb", "vd"}) == 0) {
+      out.add(field, sum);
+      return;
+    }
+    out.add(field, value);
+    if (sum && field.size() <= kMaxFieldNameBytes) {
+      out.add(std::string(field) + ".sum", sum);
+    }
+  }
+
+  std::string_view field_of(std::string_view name, const JsonNode& record) const {
+    for (const std::string_view text : {name, record["u"].spelling, unit_.spelling}) {
+      if (!text.empty()) {
+        return text;
       }
     }
     return "value";
   }
 
-  JsonNode device() const {
-    std::string_view id = name_.is_text() ? name_.spelling : std::string_view();
+  static JsonNode device_named(std::string_view id) {
     id.remove_suffix(id.ends_with(':') || id.ends_with('/') ? 1 : 0);
     return id.empty() ? JsonNode() : JsonNode::of(Value::string(id));
   }
@@ -134,6 +183,7 @@ class PackReader {
   JsonNode value_;
   JsonNode sum_;
   Result<ParsedTime> time_ = ParsedTime{};
+  std::optional<Error> fault_;  // of the rest of the pack
 };
 
 }  // namespace

@@ -28,6 +28,9 @@ class MessageWriter {
   // The same, with no name in front. A lone scalar goes by its key.
   void add_members(const JsonNode& node);
 
+  // Whether the URL says what the device is of a message that names none.
+  bool is_given_device() const { return shape().device || !events_.options().device.empty(); }
+
   bool has_readings() const { return events_.has_fields(); }
   void refuse(Error error) { events_.refuse(std::move(error)); }
 

@@ -279,12 +279,37 @@ TEST(Senml, BaseFieldsCarryForwardWithinAPack) {
       {"v":0.2}, {"n":"door","t":-1.5,"vb":false}, {"u":"W","v":1,"s":5}, {"n":"kWh","s":7},
       {"bn":"b/","n":"note","vs":"hi"}, {"n":"raw","vd":"aGk"}]
       [{"n":"x","t":1700000000,"v":1}])"),
-              ElementsAre("urn:dev:a 2023-11-14T22:13:20.001Z Cel=20.3",
+              ElementsAre("urn:dev:a 2023-11-14T22:13:20.001Z Cel=20.3 Cel.sum=100",
                           "urn:dev:a 2023-11-14T22:13:18.501Z door=false",
                           "urn:dev:a 2023-11-14T22:13:20.001Z W=21.1 W.sum=105",
                           "urn:dev:a 2023-11-14T22:13:20.001Z kWh=107",
                           R"(b 2023-11-14T22:13:20.001Z note="hi")",
                           R"(b 2023-11-14T22:13:20.001Z raw="aGk")", "d 2023-11-14T22:13:20Z x=1"));
+}
+
+TEST(Senml, AMissingNumberIsZeroBesideItsBaseButNoReadingStaysNone) {
+  EXPECT_THAT(read("senml", R"([{"bn":"a","bt":1700000000,"bv":20},{"n":"x"},{"n":"y","v":null},
+      {"n":"z","v":NaN,"s":3}] [{"bn":"b","bt":1700000000,"bs":7},{"n":"kWh"}])"),
+              ElementsAre("a 2023-11-14T22:13:20Z x=20", "a 2023-11-14T22:13:20Z z.sum=3",
+                          "b 2023-11-14T22:13:20Z kWh=7"));
+}
+
+TEST(Senml, AResolvedPackReadsLikeTheOneThatItCameFrom) {
+  const Lines resolved = read("senml", R"([{"n":"urn:dev:a","u":"%RH","t":1.7e9,"v":20},
+                                          {"n":"urn:dev:a","u":"lon","t":1.7e9,"v":24.3}])");
+  EXPECT_THAT(resolved,
+              ElementsAre("urn:dev:a 2023-11-14T22:13:20Z %RH=20", EndsWith(" lon=24.3")));
+  EXPECT_EQ(resolved, read("senml", R"([{"bn":"urn:dev:a","bt":1.7e9,"bu":"%RH","v":20},
+                                       {"u":"lon","v":24.3}])"));
+  EXPECT_THAT(read("senml?device=d", R"([{"n":"urn:dev:a","t":1.7e9,"v":1}])"),
+              ElementsAre("d 2023-11-14T22:13:20Z urn:dev:a=1"));
+}
+
+TEST(Senml, ANewerVersionOrAnUnknownBaseCostsTheRestOfItsPack) {
+  EXPECT_THAT(read("senml?device=d", R"([{"bver":11,"v":1},{"bver":10,"v":2}] [{"bx_":1},{"v":3}]
+      [{"bver":5,"v":4,"bx":1}] [{"bver":10,"v":5},{"v":6,"vs":"six"}])"),
+              ElementsAre(EndsWith("=4"), EndsWith("=5"), "0 bad_event", "1 bad_event",
+                          "2 bad_event", "3 bad_event", "6 bad_value"));
 }
 
 TEST(Senml, SmallTimesCountFromOnePresent) {
