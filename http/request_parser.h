@@ -36,6 +36,9 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
   void on_chunk_header_impl(uint64_t, View, Status&) override {}
   void on_finish_impl(Status&) override {}
 
+  // It overrides where Beast has it. Older versions give trailers to on_field_impl.
+  void on_trailer_field_impl(boost::beast::http::field, View, View, Status&) {}
+
   Request& request_;
   size_t max_body_;
   bool is_head_ = false;
