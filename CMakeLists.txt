@@ -47,7 +47,7 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tablesalt ${commands})
 target_link_libraries(tablesalt PRIVATE tablesalt::config)
 target_compile_definitions(tablesalt PRIVATE TABLESALT_VERSION="${PROJECT_VERSION}")
-install(TARGETS tablesalt)
+include(cmake/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
