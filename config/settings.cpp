@@ -131,6 +131,10 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, Text text) {
        config.service.ingest.max_future = value_of(parse_duration(text));
      }},
+    {"change_retention", "TIME", "How long the change feed keeps history (only what the log holds)",
+     [](Config& config, Text text) {
+       config.service.store.change_retention = value_of(parse_duration(text));
+     }},
     {"default_tz", "ZONE", "The zone of times with no offset, and of replies",
      [](Config& config, Text text) {
        config.service.ingest.default_zone = config.service.query.default_zone =

@@ -38,9 +38,13 @@ ReadRequest::ReadRequest(Parameters& given, const QueryOptions& options, Nanos c
     : now(clock),
       zone(given.take_as<Zone>("tz", load_zone).value_or(options.default_zone.value_or(Zone()))) {}
 
+void ReadRequest::take_limit(Parameters& given) {
+  limit = given.take_as<size_t>("limit", parse_limit).value_or(kNoLimit);
+}
+
 void ReadRequest::take_page(Parameters& given, std::string_view listing_name) {
   listing = listing_name;
-  limit = given.take_as<size_t>("limit", parse_limit).value_or(kNoLimit);
+  take_limit(given);
   const auto decode = [&](std::string_view text) { return Cursor::decode(text, listing); };
   if (auto cursor = given.take_as<Cursor>("cursor", decode)) {
     resume = std::move(cursor->key);
@@ -48,7 +52,7 @@ void ReadRequest::take_page(Parameters& given, std::string_view listing_name) {
   }
 }
 
-void ReadRequest::take_devices_and_times(Parameters& given) {
+void ReadRequest::take_devices(Parameters& given) {
   Selection& selection = filter.selection;
   if (const auto devices = given.take_all("device"); !devices.empty()) {
     selection.devices.narrow_to({devices.begin(), devices.end()});
@@ -68,6 +72,11 @@ void ReadRequest::take_devices_and_times(Parameters& given) {
     }
     filter.labels.push_back(parse_label(text));
   }
+}
+
+void ReadRequest::take_devices_and_times(Parameters& given) {
+  take_devices(given);
+  Selection& selection = filter.selection;
   const auto parse = [&](std::string_view text) { return parse_time_bound(text, {now, zone}); };
   selection.from = given.take_as<Nanos>("from", parse).value_or(kDawn);
   selection.to = given.take_as<Nanos>("to", parse).value_or(kDusk);

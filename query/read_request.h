@@ -14,7 +14,9 @@ namespace tablesalt {
 struct ReadRequest {
   ReadRequest(Parameters& given, const QueryOptions& options, Nanos clock);
 
+  void take_limit(Parameters& given);
   void take_page(Parameters& given, std::string_view listing_name);  // first: it may set `now`
+  void take_devices(Parameters& given);
   void take_devices_and_times(Parameters& given);
   void take_fields(Parameters& given);
   void take_conditions(Parameters& given);

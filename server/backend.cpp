@@ -3,11 +3,15 @@
 namespace tablesalt {
 namespace {
 
-StoreOptions store_options(const ServiceOptions& service, Metrics& metrics) {
+StoreOptions store_options(const ServiceOptions& service, Metrics& metrics,
+                           CommitWaiters& waiters) {
   StoreOptions options = service.store;
   options.memtable_bytes = service.memtable_bytes();
   options.on_sync = [&metrics](std::chrono::nanoseconds duration) { metrics.count_sync(duration); };
-  options.after_group = http::release_held_replies;
+  options.after_group = [&waiters] {
+    http::release_held_replies();
+    waiters.note_commit();
+  };
   return options;
 }
 
@@ -18,7 +22,7 @@ Backend::Backend(ServiceOptions given, const std::vector<std::string>& routes)
       metrics(routes),
       write_memory(options.write_bytes()),
       read_memory(options.read_bytes()),
-      store(store_options(options, metrics)),
+      store(store_options(options, metrics, waiters)),
       keyring(options.admin_token, store.snapshot()),
       parsers("parse", usable_cores()),
       readers("read", std::max<size_t>(16, 2 * usable_cores())),

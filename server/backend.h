@@ -4,6 +4,7 @@
 
 #include "http/message.h"
 #include "server/access/keyring.h"
+#include "server/changes/commit_waiters.h"
 #include "server/metrics.h"
 #include "server/options.h"
 #include "server/rejects.h"
@@ -26,6 +27,7 @@ struct Backend {
   MemoryBudget read_memory;
   Rejects rejects;
   Stamper stamper;
+  CommitWaiters waiters;
   Store store;
   Keyring keyring;
   ThreadPool parsers;  // for large bodies

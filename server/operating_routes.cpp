@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "query/prometheus/device_metrics.h"
+#include "server/changes/changes_route.h"
 #include "store/backup.h"
 
 namespace tablesalt {
@@ -51,10 +52,14 @@ void post_compact(Backend& backend, http::Exchange& exchange) {
 void get_backup(Backend& backend, http::Exchange& exchange) {
   run_on(backend.admin, exchange, [&] {
     backend.store.flush();
-    const auto backup = std::make_shared<Backup>(backend.store.snapshot().catalog);
-    exchange.respond({.content_type = "application/x-tar",
-                      .headers = "Content-Disposition: attachment; filename=\"tablesalt.tar\"\r\n",
-                      .rest = [backup](Bytes& out) { return backup->next(out); }});
+    const auto catalog = backend.store.snapshot().catalog;
+    const auto backup = std::make_shared<Backup>(catalog);
+    exchange.respond(
+        {.content_type = "application/x-tar",
+         .headers = fmt::format("Content-Disposition: attachment; filename=\"tablesalt.tar\"\r\n"
+                                "Next-Cursor: {}\r\n",
+                                cursor_after(backend, *catalog)),
+         .rest = [backup](Bytes& out) { return backup->next(out); }});
   });
 }
 

@@ -7,6 +7,7 @@
 #include "query/list/events.h"
 #include "query/prometheus/device_metrics.h"
 #include "server/access/token_routes.h"
+#include "server/changes/changes_route.h"
 #include "server/file_route.h"
 #include "server/label_routes.h"
 #include "server/operating_routes.h"
@@ -31,6 +32,7 @@ std::span<const Route> routes() {
       {"PUT",    "/v1/labels",        put_labels,               Need::admin},
       {"POST",   "/v1/labels",        post_labels,              Need::admin,    kNoParameters},
       {"POST",   "/v1/sql",           post_sql,                 Need::read},
+      {"GET",    "/v1/changes",       get_changes,              Need::read},
       {"GET",    "/v1/rejects",       get_rejects,              Need::read_all, kNoParameters},
       {"GET",    "/v1/tablets",       get_tablets,              Need::read_all, kNoParameters},
       {"POST",   "/v1/tokens",        post_token,               Need::admin,    kNoParameters},

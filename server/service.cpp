@@ -62,6 +62,7 @@ Service::Service(ServiceOptions options) : backend_(std::move(options), route_na
 }
 
 Service::~Service() {
+  backend_.waiters.stop();
   server_.reset();
   backend_.store.close();
 }

@@ -20,12 +20,12 @@ uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
 
 }  // namespace
 
-Committer::Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents)
+Committer::Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents,
+                     LogSegments& segments)
     : options_(options),
       folder_(folder),
       contents_(contents),
-      log_(folder.disk(), folder.log(), contents.snapshot().catalog->epoch,
-           contents.snapshot().position),
+      log_(segments, contents.snapshot().position),
       load_(contents.snapshot().tablets()),
       active_bytes_(contents.active().memory_bytes()),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}

@@ -21,7 +21,8 @@ using WriteDone = std::function<void(const Error*)>;
 // wait.
 class Committer {
  public:
-  Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents);
+  Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents,
+            LogSegments& segments);
 
   void write(Mutation mutation, WriteDone done);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "store/log/log_writer.h"
+#include "store/log/log_segments.h"
 
 namespace tablesalt {
 namespace {
@@ -57,7 +57,7 @@ void DataFolder::create(size_t tablets) {
   for (const Path& parent : writable_parents(path_)) {
     disk().sync(parent);
   }
-  LogWriter(disk(), log(), catalog.epoch, 0).rotate(0);
+  LogSegments(disk(), log(), catalog.epoch, 0, 0).start(1);
   write_catalog(catalog);
 }
 

@@ -3,14 +3,13 @@
 namespace tablesalt {
 
 Committed::Committed(Position at, Mutation given) : position(at), mutation(std::move(given)) {
-  if (mutation.kind() != Mutation::Kind::write) {
+  if (mutation.kind() == Mutation::Kind::erase) {
+    erased = mutation.erased();
     return;
   }
   events.reserve(mutation.events());
   mutation.for_each_event([&](std::string_view, EventRecord event) { events.push_back(event); });
-  for (Decoder in(mutation.names()); !in.done();) {
-    names.push_back(in.take(in.fixed<uint8_t>()));
-  }
+  names = mutation.name_list();
 }
 
 Error history_gone() {

@@ -14,8 +14,9 @@ struct Committed {
 
   Position position;
   Mutation mutation;
-  std::vector<EventRecord> events;  // of a write
+  std::vector<EventRecord> events;
   std::vector<std::string_view> names;
+  Selection erased;  // by a delete
 };
 
 using Commits = std::vector<std::shared_ptr<const Committed>>;

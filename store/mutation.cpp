@@ -66,6 +66,14 @@ Selection Mutation::erased() const {
   return take_selection(in);
 }
 
+std::vector<std::string_view> Mutation::name_list() const {
+  std::vector<std::string_view> list;
+  for (Decoder in(names()); !in.done();) {
+    list.push_back(in.take(in.fixed<uint8_t>()));
+  }
+  return list;
+}
+
 MutationBuilder::MutationBuilder(size_t expected_bytes) {
   bytes_.reserve(expected_bytes + 256);
   names_.reserve(128);

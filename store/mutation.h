@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.h"
 #include "store/event_record.h"
@@ -36,13 +37,20 @@ class Mutation {
     return bytes().substr(load<uint32_t>(bytes_.data() + kNamesOffset));
   }
 
+  std::vector<std::string_view> name_list() const;
+
+  // Of an event in a mutation's bytes.
+  static std::string_view device_of(EventRecord event) {
+    return {event.end() + 1, load<uint8_t>(event.end())};
+  }
+
   // Calls visit(device, EventRecord) for each event, in the order sent.
   template <typename Visit>
   void for_each_event(Visit&& visit) const {
     const char* const end = names().data();
     for (const char* at = bytes_.data() + kHeaderBytes; at != end;) {
       const EventRecord record(at);
-      const std::string_view device(record.end() + 1, load<uint8_t>(record.end()));
+      const std::string_view device = device_of(record);
       visit(device, record);
       at = device.end();
     }

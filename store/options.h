@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/limits.h"
+#include "base/time.h"
 #include "store/disk.h"
 
 namespace tablesalt {
@@ -27,6 +28,7 @@ struct StoreOptions {
   std::optional<size_t> tablets;     // for a new folder; an existing one must agree
   size_t memtable_bytes = 48 * MiB;  // there are two while one is being flushed
   std::chrono::milliseconds write_patience = std::chrono::seconds(10);
+  Nanos change_retention = 0;  // how long flushed log segments are kept
   WindowSize window;
   std::shared_ptr<Disk> disk = std::make_shared<Disk>();
   std::function<void(std::chrono::nanoseconds)> on_sync;  // told how long each commit took

@@ -14,7 +14,10 @@ Store::Store(StoreOptions options)
       contents_(folder_, open_catalog(), options_.memtable_bytes),
       flusher_(folder_, recovered()),
       compactor_(std::in_place, options_, folder_, contents_),
-      committer_(options_, folder_, contents_) {}
+      segments_(folder_.disk(), folder_.log(), snapshot().catalog->epoch,
+                snapshot().catalog->flushed, options_.change_retention),
+      history_(segments_),
+      committer_(options_, folder_, contents_, segments_) {}
 
 Catalog Store::open_catalog() {
   if (folder_.blank()) {

@@ -5,6 +5,7 @@
 #include "store/committer.h"
 #include "store/compaction/compactor.h"
 #include "store/flusher.h"
+#include "store/log/log_history.h"
 
 namespace tablesalt {
 
@@ -41,6 +42,8 @@ class Store {
   // It has every write that was done before the call.
   Snapshot snapshot() const { return contents_.snapshot(); }
 
+  History& history() { return history_; }
+
   // Each returns when all earlier writes are in runs, or in fully compacted runs, or throws why
   // not.
   void flush();
@@ -60,6 +63,8 @@ class Store {
   Contents contents_;
   Flusher flusher_;
   std::optional<Compactor> compactor_;
+  LogSegments segments_;
+  LogHistory history_;
   Committer committer_;
 };
 

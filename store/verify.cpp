@@ -34,6 +34,11 @@ Verdict verify(const Path& folder, const std::function<void(uint64_t, uint64_t)>
     };
     verdict.torn_bytes = read_log(data.log(), catalog.epoch, catalog.flushed, count).torn_bytes;
   });
+  // The history that change_retention keeps.
+  if (const auto segments = list_segments(data.log()); verdict.damage.empty()) {
+    check(
+        [&] { read_log(data.log(), catalog.epoch, segments.front().first - 1, [](auto&&...) {}); });
+  }
   const uint64_t total_bytes = catalog.bytes();
   uint64_t done_bytes = 0;
   catalog.for_each_file([&](const Run& run) {

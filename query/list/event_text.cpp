@@ -38,6 +38,25 @@ bool may_have_seqs(const Reading& reading) {
 
 }  // namespace
 
+void append_event_lead(Bytes& out, std::string_view device) {
+  out.append(R"({"device":)");
+  append_json_string(out, device);
+  out.append(R"(,"ts":)");
+}
+
+void append_event_seq(Bytes& out, uint32_t seq) {
+  if (seq != 0) {
+    out.append(R"(,"seq":)");
+    append_json(out, Value::decimal(seq, 0));
+  }
+}
+
+void append_event_key(Bytes& out, std::string_view name) {
+  out.put(',');
+  append_json_string(out, name);
+  out.put(':');
+}
+
 void EventText::write_csv_header(Bytes& out, const Reading& reading) {
   csv_fields_ = field_names(reading);
   csv_has_seq_ = may_have_seqs(reading);
@@ -52,9 +71,7 @@ void EventText::set_batch(const Batch& batch) {
   keys_.clear();
   for (const Column& column : batch.columns) {
     const size_t start = keys_.size();
-    keys_.put(',');
-    append_json_string(keys_, column.name);
-    keys_.put(':');
+    append_event_key(keys_, column.name);
     fields_.push_back({column.types.data(), column.bits.data(), start, keys_.size() - start,
                        index_of(csv_fields_, column.name)});
   }
@@ -69,9 +86,7 @@ void EventText::set_device(size_t device) {
     append_csv_text(lead_, batch_->device(device));
     lead_.put(',');
   } else {
-    lead_.append(R"({"device":)");
-    append_json_string(lead_, batch_->device(device));
-    lead_.append(R"(,"ts":)");
+    append_event_lead(lead_, batch_->device(device));
   }
   lead_.room(kStride);
 }
@@ -88,10 +103,7 @@ void EventText::write(Bytes& out, size_t row) {
 }
 
 void EventText::write_json(Bytes& out, size_t row) {
-  if (const uint32_t seq = batch_->seqs[row]; seq != 0) {
-    out.append(R"(,"seq":)");
-    append_json(out, Value::decimal(seq, 0));
-  }
+  append_event_seq(out, batch_->seqs[row]);
   const Field* const fields = fields_.data();
   const char* const keys = keys_.data();
   const size_t room = row_room_;

@@ -9,6 +9,11 @@
 
 namespace tablesalt {
 
+// The parts of an event in JSON: its text up to its time, its seq unless that is 0, and `,"name":`.
+void append_event_lead(Bytes& out, std::string_view device);
+void append_event_seq(Bytes& out, uint32_t seq);
+void append_event_key(Bytes& out, std::string_view name);
+
 // Writes rows as events, in any format.
 class EventText {
  public:

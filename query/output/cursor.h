@@ -1,11 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "base/error.h"
 #include "store/key.h"
 
 namespace tablesalt {
+
+// A cursor's text: its bytes, and a checksum that ties them to one listing.
+std::string seal_cursor(Bytes bytes, std::string_view listing);
+
+// Has `take` read those bytes. Returns false if the text is anything else, or they do not suit it.
+bool open_cursor(std::string_view text, std::string_view listing,
+                 const std::function<void(Decoder&)>& take);
 
 // Where a page starts. It is a key rather than a count, so writes between pages shift nothing.
 struct Cursor {

@@ -27,26 +27,27 @@ void LabelChange::apply_to(Labels& labels) const {
   }
 }
 
+LabelChange label_change(EventRecord event, std::span<const std::string_view> names) {
+  LabelChange change{Mutation::device_of(event)};
+  event.for_each_cell([&](uint32_t number, const Value& value) {
+    const auto text = value.type == Type::text ? std::optional(value.text) : std::nullopt;
+    if (names[number] == kReplace) {
+      change.replaces = true;
+    } else if (names[number] == kIfMatch) {
+      change.if_match = text;
+    } else {
+      change.edits.push_back({names[number], text});
+    }
+  });
+  return change;
+}
+
 std::vector<LabelChange> label_changes(const Mutation& mutation) {
-  std::vector<std::string_view> names;
-  for (Decoder in(mutation.names()); !in.done();) {
-    names.push_back(in.take(in.fixed<uint8_t>()));
-  }
+  const std::vector<std::string_view> names = mutation.name_list();
   std::vector<LabelChange> changes;
   changes.reserve(mutation.events());
-  mutation.for_each_event([&](std::string_view device, EventRecord record) {
-    LabelChange& change = changes.emplace_back(LabelChange{device});
-    record.for_each_cell([&](uint32_t number, const Value& value) {
-      const auto text = value.type == Type::text ? std::optional(value.text) : std::nullopt;
-      if (names[number] == kReplace) {
-        change.replaces = true;
-      } else if (names[number] == kIfMatch) {
-        change.if_match = text;
-      } else {
-        change.edits.push_back({names[number], text});
-      }
-    });
-  });
+  mutation.for_each_event(
+      [&](std::string_view, EventRecord event) { changes.push_back(label_change(event, names)); });
   return changes;
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,7 @@ struct LabelChange {
 
 // The changes of a mutation of Kind::labels, in order. They refer to its bytes.
 std::vector<LabelChange> label_changes(const Mutation& mutation);
+LabelChange label_change(EventRecord event, std::span<const std::string_view> names);
 
 // Writes events whose cells are texts, or marks that a text is removed.
 class LabelMutationBuilder {

@@ -61,21 +61,30 @@ void put_frame(Bytes& out, uint64_t seed, Position first,
   put_zeros(out, aligned(payload.size()) - payload.size());
 }
 
-std::optional<Frame> frame_at(std::string_view bytes, uint64_t seed) {
+size_t FrameHeader::frame_bytes() const { return kFrameHeaderBytes + aligned(payload_bytes); }
+
+std::optional<FrameHeader> frame_header_at(std::string_view bytes, uint64_t seed) {
   if (bytes.size() < kFrameHeaderBytes) {
     return std::nullopt;
   }
   Decoder in(bytes);
-  const auto first = in.fixed<Position>();
-  const auto checksum = in.fixed<uint64_t>();
-  const auto size = in.fixed<uint32_t>();
-  if (first == 0 ||
+  const FrameHeader header{in.fixed<Position>(), in.fixed<uint64_t>(), in.fixed<uint32_t>()};
+  if (header.first == 0 ||
       in.fixed<uint32_t>() != checksum32(bytes.substr(0, kCheckedHeaderBytes), seed)) {
     return std::nullopt;
   }
-  const std::string_view payload = in.rest().substr(0, size);
-  return Frame{first, std::min(kFrameHeaderBytes + aligned(size), bytes.size()), payload,
-               payload.size() == size && stable_hash(payload, seed) == checksum};
+  return header;
+}
+
+std::optional<Frame> frame_at(std::string_view bytes, uint64_t seed) {
+  const auto header = frame_header_at(bytes, seed);
+  if (!header) {
+    return std::nullopt;
+  }
+  const std::string_view payload = bytes.substr(kFrameHeaderBytes, header->payload_bytes);
+  return Frame{
+      header->first, std::min(header->frame_bytes(), bytes.size()), payload,
+      payload.size() == header->payload_bytes && stable_hash(payload, seed) == header->checksum};
 }
 
 }  // namespace tablesalt

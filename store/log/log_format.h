@@ -40,6 +40,17 @@ constexpr uint64_t frame_seed(uint64_t epoch, const Segment& segment) {
 void put_frame(Bytes& out, uint64_t seed, Position first,
                std::span<const std::string_view> mutations);
 
+struct FrameHeader {
+  Position first;
+  uint64_t checksum;
+  uint32_t payload_bytes;
+
+  size_t frame_bytes() const;  // that the whole frame takes in the segment
+};
+
+// The header at the front of `bytes`, if it is intact.
+std::optional<FrameHeader> frame_header_at(std::string_view bytes, uint64_t seed);
+
 struct Frame {
   Position first;
   size_t bytes;              // that it takes in the segment

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "store/log/log_format.h"
+#include "store/log/log_segments.h"
 
 namespace tablesalt {
 
@@ -11,29 +11,25 @@ namespace tablesalt {
 class LogWriter {
  public:
   // Goes on after `last`, in a new segment that it starts when it first needs one.
-  LogWriter(Disk& disk, Path folder, uint64_t epoch, Position last);
+  LogWriter(LogSegments& segments, Position last);
 
   // Gives the mutations the next positions, and returns once they are synced. If it throws, they
   // have no positions, though they may still be found after a crash.
   void append(std::span<const std::string_view> mutations);
 
-  // Starts a segment at the next position, in the file of one that is wholly `flushed` if there is
-  // any: a sync is cheaper where the file need not grow. Removes the other such segments.
+  // Starts a segment at the next position, and lets those that are `flushed` go.
   void rotate(Position flushed);
 
-  // Leaves only an empty segment. Everything must be flushed.
+  // Leaves only an empty segment and the retained history. Everything must be flushed.
   void trim();
 
   Position last() const { return last_; }
   uint64_t segment_bytes() const { return offset_; }
 
  private:
-  std::vector<Segment> segments_within(Position flushed) const;
-  void start_segment(const Path& file);
+  void start_segment();
 
-  Disk& disk_;
-  Path folder_;
-  uint64_t epoch_;
+  LogSegments& segments_;
   Position last_;
   std::optional<File> file_;
   uint64_t seed_ = 0;

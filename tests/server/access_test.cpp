@@ -47,6 +47,7 @@ class AccessTest : public ServerTest {
 
 std::string target_of(const Route& route) {
   std::string target(route.path);
+  target += target == "/v1/changes" ? "?cursor=oldest" : "";
   const char* const rest = target == "/console/*" ? "dygraph.min.js" : "ttn";
   return target.ends_with('*') ? target.replace(target.size() - 1, 1, rest) : target;
 }
@@ -70,9 +71,10 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
     EXPECT_EQ(ask("", route.method, target).status, open ? 200 : 401);
     EXPECT_EQ(ask("wrong", route.method, target).status, open ? 200 : 401);
     for (const std::string& key : held) {
-      for (const char* query : {"", "?format=csv", "?device=secret-tenant/1", "?prefix=s",
-                                "?start_device=a&end_device=z", "?group=all&fn=max"}) {
-        EXPECT_THAT(ask(key, route.method, target + query, body).body,
+      for (const char* query : {"", "format=csv", "device=secret-tenant/1", "prefix=s",
+                                "start_device=a&end_device=z", "group=all&fn=max"}) {
+        const char joint = target.find('?') == std::string::npos ? '?' : '&';
+        EXPECT_THAT(ask(key, route.method, target + joint + query, body).body,
                     AllOf(Not(HasSubstr("secret")), Not(HasSubstr(":4242"))));
       }
     }

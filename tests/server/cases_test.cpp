@@ -128,6 +128,10 @@ class CaseTest : public ServerTest {
       cursor_ = next;
       EXPECT_TRUE(!reply.body.starts_with("{\"events\":") ||
                   reply.body.ends_with(cursor_ + "\"}\n"));
+    } else if (reply.body.starts_with("{\"changes\":")) {
+      const size_t end = reply.body.rfind('"');
+      const size_t start = reply.body.rfind('"', end - 1) + 1;
+      cursor_ = reply.body.substr(start, end - start);
     }
     const char* const joint = reply.header("Content-Type") == "application/json" ? "" : "\n";
     const std::string expected =

@@ -195,9 +195,7 @@ TEST_F(Durability, BackupDuringIngestIsOneSnapshot) {
   ASSERT_EQ(backup.status, 200);
 
   const TempDir restored;
-  const fs::path tar = folder_.path() / "backup.tar";
-  std::ofstream(tar, std::ios::binary) << backup.body;
-  ASSERT_EQ(Process({"tar", "-xf", tar, "-C", restored.path()}).wait(), 0);
+  unpack(backup.body, restored.path());
   EXPECT_THAT(verify(restored.path()), ::testing::Pair(0, HasSubstr("intact")));
   EXPECT_THAT(whole_requests_in(ServerProcess(restored.path())),
               ::testing::Pointwise(::testing::Ge(), before));

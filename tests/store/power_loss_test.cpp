@@ -36,6 +36,7 @@ struct Plan {
   Mishap mishap = Mishap::none;
   size_t at_sync = 0;    // the number of the sync that the mishap takes the place of
   std::string left_out;  // the site whose syncs do nothing
+  Nanos change_retention = 0;
 };
 
 // One life of a data folder, from its creation on. Before each step that changes the disk, it opens
@@ -67,6 +68,7 @@ class Trial {
   void before_step(std::string_view step);
   int on_sync(const File& file, const std::string& site);
   void check(const Image& image, size_t acknowledged, bool go_on) const;
+  void check_history(Store& store) const;
 
   Plan plan_;
   Dice dice_;
@@ -162,6 +164,7 @@ void Trial::open() {
   StoreOptions options =
       small_options(temp_.path() / kFolder, std::make_shared<WatchedDisk>(*this));
   options.window = {.min_rows = 16, .max_rows = 16};
+  options.change_retention = plan_.change_retention;
   const Snapshot recovered = store_.emplace(options).snapshot();
   EXPECT_GE(recovered.position, acknowledged_);
   EXPECT_TRUE(same_rows(rows_after(recovered.position), scan(recovered)));
@@ -241,15 +244,29 @@ void Trial::check(const Image& image, size_t acknowledged, bool go_on) const {
     }
   }
   for (int start = 0; start < (go_on ? 2 : 1); ++start) {
-    Store store(small_options(copy.path() / kFolder));
+    StoreOptions options = small_options(copy.path() / kFolder);
+    options.change_retention = plan_.change_retention;
+    Store store(options);
     const size_t found = store.snapshot().position;
     const auto same = same_rows(rows_after(std::max(found, acknowledged)), scan(store.snapshot()));
     if (!same) {
       throw std::runtime_error(same.message());
     }
+    check_history(store);
     if (go_on && start == 0) {
       write(store, requests_.at(found));
       acknowledged = found + 1;
+    }
+  }
+}
+
+// What history is left has no gap, and with a retention all of it is left.
+void Trial::check_history(Store& store) const {
+  const Position oldest = plan_.change_retention > 0 ? 1 : store.history().oldest();
+  for (Position position = oldest; position <= store.snapshot().position; ++position) {
+    if (store.history().read(position, position, 1).at(0)->mutation.bytes() !=
+        mutation_of(requests_.at(position - 1)).bytes()) {
+      throw std::runtime_error(fmt::format("history is wrong at position {}", position));
     }
   }
 }
@@ -275,6 +292,10 @@ INSTANTIATE_TEST_SUITE_P(Seeds, PowerLossProperty, ::testing::Range(0, 2));
 
 TEST_P(PowerLossProperty, CutAtAnyStepLosesNoAcknowledgedRequestAndTearsNone) {
   EXPECT_EQ(Trial({.seed = static_cast<uint64_t>(GetParam())}).loss(), "");
+}
+
+TEST(PowerLoss, CutAtAnyStepLosesNoRetainedHistory) {
+  EXPECT_EQ(Trial({.seed = 4, .change_retention = kDay}).loss(), "");
 }
 
 TEST(PowerLoss, CutDuringRecoveryFromAKillLosesNothing) {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <fstream>
 #include <thread>
 
 #include "tests/support/raw_connection.h"
@@ -65,6 +66,13 @@ class ServerTest : public ::testing::Test {
   http::Reply post(std::string_view target, std::string_view body = {},
                    const http::Headers& headers = {}) const {
     return server_->client().post(target, body, headers);
+  }
+
+  // Makes a data folder of a backup.
+  void unpack(std::string_view backup, const std::filesystem::path& into) const {
+    const std::filesystem::path tar = folder_.path() / "backup.tar";
+    std::ofstream(tar, std::ios::binary) << backup;
+    EXPECT_EQ(Process({"tar", "-xf", tar, "-C", into}).wait(), 0);
   }
 
   void write(std::string_view events) const {

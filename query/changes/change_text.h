@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "query/output/style.h"
+#include "store/history.h"
+#include "store/selection.h"
+
+namespace tablesalt {
+
+// Writes the changes that mutations make to some devices as JSON, each in the form that a public
+// route takes.
+class ChangeText {
+ public:
+  ChangeText(DeviceSet devices, Style style) : devices_(std::move(devices)), style_(style) {}
+
+  // Returns how many changes it has, to any device. It must live while they are written.
+  size_t set_commit(const Committed& commit);
+
+  // Appends a comma and one of those, unless it is to other devices. Returns whether it did.
+  bool write(Bytes& out, size_t index);
+
+ private:
+  struct KeyText {
+    size_t offset = 0;  // of `,"name":` in keys_
+    size_t size = 0;    // 0 until it is needed
+  };
+
+  void write_event(Bytes& out, EventRecord event);
+  void write_labels(Bytes& out, EventRecord event) const;
+  std::string_view key_of(uint32_t field);
+
+  DeviceSet devices_;
+  Style style_;
+  const Committed* commit_ = nullptr;
+  std::vector<KeyText> fields_;
+  Bytes keys_;
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,87 @@
+#include "server/changes/changes_route.h"
+
+#include "query/changes/change_feed.h"
+#include "query/changes/shard_feed.h"
+
+namespace tablesalt {
+namespace {
+
+constexpr size_t kShards = 1;
+constexpr Nanos kMaxWait = 5 * kMinute;
+
+// A request for changes, which may have to look several times.
+struct Poll {
+  ReadRequest request;
+  FeedCursor cursor;
+  Clock::time_point deadline;
+};
+
+Result<Nanos> parse_wait(std::string_view text) {
+  auto length = parse_duration(text);
+  if (length && *length > kMaxWait) {
+    return Error(Code::bad_parameter, "{} is longer than 5m", excerpt(text));
+  }
+  return length;
+}
+
+Poll poll_of(const Backend& backend, const http::Exchange& exchange) {
+  Parameters given = exchange.request.parameters();
+  ReadRequest request(given, backend.options.query, wall_time());
+  request.filter.selection.devices = caller_of(exchange).grant.devices();
+  request.take_devices(given);
+  request.take_limit(given);
+  request.style.times = {request.zone, std::nullopt};
+  const auto decode = [](std::string_view text) { return FeedCursor::decode(text, kShards); };
+  const auto cursor = given.take_as<FeedCursor>("cursor", decode);
+  const std::chrono::nanoseconds wait(given.take_as<Nanos>("wait", parse_wait).value_or(0));
+  given.refuse_others();
+  return {std::move(request), cursor.value_or(FeedCursor::everywhere(Place::now(), kShards)),
+          exchange.arrival + wait};
+}
+
+// One for each shard, in their order.
+std::vector<PageSource> sources_of(Backend& backend, const http::Exchange& exchange,
+                                   const ReadRequest& request) {
+  const auto local = std::make_shared<ShardFeed>(
+      backend.store.history(), [&backend] { return backend.store.snapshot(); }, request,
+      std::make_unique<QueryContext>(backend.options.query.timeout, backend.read_memory,
+                                     backend.helpers, exchange.abandoned));
+  return {[local](Place from, size_t limit) { return local->page(from, limit); }};
+}
+
+// Replies with what there is, or parks the request to look again.
+void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll>& poll) {
+  run_on(backend.readers, exchange, [&backend, &exchange, poll] {
+    const Token& caller = caller_of(exchange);
+    const uint64_t seen = backend.waiters.commits();
+    caller.check_alive();
+    const auto feed = std::make_shared<ChangeFeed>(sources_of(backend, exchange, poll->request),
+                                                   poll->cursor, poll->request.limit);
+    http::Response response;
+    if (feed->next(response.body)) {
+      response.rest = [feed, &caller](Bytes& out) {
+        caller.check_alive();
+        return feed->next(out);
+      };
+    } else if (feed->changes() == 0) {
+      poll->cursor = feed->cursor();
+      const auto again = [&backend, &exchange, poll] { look(backend, exchange, poll); };
+      if (backend.waiters.park({seen, poll->deadline, &exchange.abandoned, again})) {
+        return;
+      }
+    }
+    exchange.respond(std::move(response));
+  });
+}
+
+}  // namespace
+
+void get_changes(Backend& backend, http::Exchange& exchange) {
+  look(backend, exchange, std::make_shared<Poll>(poll_of(backend, exchange)));
+}
+
+std::string cursor_after(Backend& backend, const Catalog& catalog) {
+  return FeedCursor{{{backend.store.history().epoch(), catalog.flushed + 1}}}.encode();
+}
+
+}  // namespace tablesalt
