@@ -18,7 +18,8 @@ struct ImportCommand {
 };
 
 int import_command(const ImportCommand& command);
-int serve_command(const std::map<std::string, std::string>& flags, const std::string& config_file);
+int serve_command(std::map<std::string, std::string> flags, const std::string& config_file,
+                  bool is_demo);
 int verify_command(const std::string& folder);
 
 }  // namespace tablesalt

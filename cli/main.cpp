@@ -55,6 +55,9 @@ int run(int argc, char** argv) {
         ->type_name(std::string(setting.kind))
         ->take_last();
   }
+  bool is_demo = false;
+  serve->add_flag("--demo", is_demo, "Serve a simulated fleet from a temporary folder")
+      ->excludes("--data");
 
   std::string folder;
   CLI::App* const verify =
@@ -68,7 +71,7 @@ int run(int argc, char** argv) {
   if (import->parsed()) {
     return import_command(to_import);
   }
-  return serve->parsed() ? serve_command(flags, config_file) : verify_command(folder);
+  return serve->parsed() ? serve_command(flags, config_file, is_demo) : verify_command(folder);
 }
 
 }  // namespace

@@ -4,8 +4,11 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <optional>
 
+#include "base/temp_dir.h"
 #include "cli/commands.h"
+#include "cli/demo.h"
 #include "config/load_config.h"
 #include "server/service.h"
 
@@ -72,7 +75,12 @@ void reload_tls(Service& service, const ServiceOptions& options) {
 
 }  // namespace
 
-int serve_command(const std::map<std::string, std::string>& flags, const std::string& config_file) {
+int serve_command(std::map<std::string, std::string> flags, const std::string& config_file,
+                  bool is_demo) {
+  std::optional<TempDir> demo_folder;
+  if (is_demo) {
+    flags["data"] = demo_folder.emplace().path();  // a flag outranks the variable and the file
+  }
   Config config = load_config(flags, config_file);
   start_logging(config.log_level);
   keep_freed_memory();
@@ -80,6 +88,10 @@ int serve_command(const std::map<std::string, std::string>& flags, const std::st
   const sigset_t signals = block_signals();
   {
     Service service(config.service);
+    std::optional<Demo> demo;
+    if (is_demo) {
+      demo.emplace(service, config.service.admin_token);
+    }
     spdlog::info("listening on {} with data in {}", service.url(),
                  config.service.store.folder.string());
     warn_of_exposure(config.service);

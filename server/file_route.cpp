@@ -9,11 +9,11 @@ namespace tablesalt {
 namespace {
 
 // A page may load only this server's files and talk only to it, and no other page may frame it.
-// Trusted Types would refuse dygraphs, which writes its axis labels as markup.
+// No string can become markup or script, except through the console's one policy, which escapes it.
 constexpr std::string_view kHeaders =
     "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'\r\n"
+    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types default\r\n"
     "Referrer-Policy: same-origin\r\n"
     "Cache-Control: no-cache\r\n";
 

@@ -8,7 +8,7 @@
 namespace tablesalt {
 
 // The whole service: a store, and the routes to it on a listening server.
-class Service final : private http::Handler {
+class Service final : public http::Handler {
  public:
   // Returns once it serves. Throws an Error if it cannot.
   explicit Service(ServiceOptions options);

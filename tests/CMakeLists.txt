@@ -20,6 +20,14 @@ foreach(folder base store ingest query http server config cli)
   endif()
 endforeach()
 
+# The console, in headless Chromium. They need `npm ci`, which ./dev test runs.
+file(GLOB console_tests CONFIGURE_DEPENDS console/*_test.js)
+foreach(source ${console_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME Console.${name}
+           COMMAND ${CMAKE_COMMAND} -E env TABLESALT_BINARY=$<TARGET_FILE:tablesalt> node ${source})
+endforeach()
+
 # Without libFuzzer the targets are only compiled, so that they keep up with the code.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
 foreach(source ${fuzzers})

@@ -7,11 +7,11 @@
 
 #include <thread>
 
+#include "base/temp_dir.h"
 #include "bench/load/descriptor.h"
 #include "bench/load/usage.h"
 #include "bench/report/samples.h"
 #include "bench/require.h"
-#include "tests/support/temp_dir.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 // Overwrites one page, as a commit log does in a segment that it reuses.
 double median_sync_us(const std::filesystem::path& scratch) {
   constexpr int kSyncs = 101;
-  testing::TempDir folder(scratch);
+  TempDir folder(scratch);
   Descriptor file(::open((folder.path() / "page").c_str(), O_CREAT | O_WRONLY, 0600), "open");
   std::string page(4096, 'x');
   Samples times;

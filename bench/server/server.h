@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/temp_dir.h"
 #include "bench/answer/answer.h"
 #include "bench/answer/query.h"
 #include "bench/workload/workload.h"
 #include "http/client.h"
-#include "tests/support/temp_dir.h"
 
 namespace tablesalt::bench {
 
@@ -64,7 +64,7 @@ class Server {
   void require_status(const http::Reply& reply, int status, std::string_view target) const;
 
  private:
-  testing::TempDir data_;
+  TempDir data_;
 };
 
 // Percent-encodes the value of a query parameter.

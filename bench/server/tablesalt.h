@@ -53,7 +53,7 @@ class Tablesalt final : public Server {
  private:
   std::filesystem::path binary_;
   std::string admin_token_;
-  testing::TempDir certificate_folder_;
+  TempDir certificate_folder_;
   std::optional<testing::Certificate> certificate_;
   std::unique_ptr<testing::ServerProcess> process_;
 };

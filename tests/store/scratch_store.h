@@ -7,11 +7,11 @@
 #include <stdexcept>
 #include <thread>
 
+#include "base/temp_dir.h"
 #include "store/compaction/policy.h"
 #include "store/store.h"
 #include "tests/store/rows.h"
 #include "tests/store/scripted_disk.h"
-#include "tests/support/temp_dir.h"
 
 namespace tablesalt::testing {
 

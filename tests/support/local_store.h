@@ -3,13 +3,13 @@
 #include <future>
 #include <string>
 
+#include "base/temp_dir.h"
 #include "http/message.h"
 #include "ingest/json_body.h"
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
 #include "store/store.h"
-#include "tests/support/temp_dir.h"
 
 namespace tablesalt::testing {
 

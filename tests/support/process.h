@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/temp_dir.h"
+#include "base/temp_dir.h"
 
 namespace tablesalt::testing {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/temp_dir.h"
 #include "ingest/import/file_import.h"
-#include "tests/support/temp_dir.h"
 
 namespace tablesalt::testing {
 

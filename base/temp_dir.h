@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace tablesalt::testing {
+namespace tablesalt {
 
 // A new, empty folder that is removed, with all it holds, when this object is destroyed.
 class TempDir {
@@ -18,4 +18,4 @@ class TempDir {
   std::filesystem::path path_;
 };
 
-}  // namespace tablesalt::testing
+}  // namespace tablesalt

@@ -1,11 +1,11 @@
-#include "tests/support/temp_dir.h"
+#include "base/temp_dir.h"
 
 #include <cerrno>
 #include <cstdlib>
 #include <string>
 #include <system_error>
 
-namespace tablesalt::testing {
+namespace tablesalt {
 
 TempDir::TempDir(const std::filesystem::path& parent) {
   std::string name = parent / "tablesalt-XXXXXX";
@@ -20,4 +20,4 @@ TempDir::~TempDir() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace tablesalt::testing
+}  // namespace tablesalt
