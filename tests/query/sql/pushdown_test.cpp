@@ -1,0 +1,340 @@
+// Whatever a scan takes over, a statement must give what it gives on ordinary SQLite tables.
+
+#include <gmock/gmock.h>
+#include <sqlite3.h>
+
+#include "base/split.h"
+#include "query/output/csv.h"
+#include "tests/query/sql/sql_store.h"
+#include "tests/support/random.h"
+
+namespace tablesalt::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr std::array kDevices = {"7",   "70",   "A/1", "Ab/1", "a",    "a/1", "a/2",
+                                 "a_1", "aB/1", "ab",  "ab/1", "ab/2", "b*",  "b/1",
+                                 "z",   "É/1",  "é/1", "é/2",  "{"};
+constexpr std::array kFields = {"Temp", "hum", "s", "t*", "temp", "temp.in"};
+constexpr int64_t kFirstSecond = 1'700'000'040;  // 2023-11-14 22:14:00
+constexpr int kSeconds = 12;
+
+// Ordinary tables with no index, whose times compare as plain text.
+class PlainTables {
+ public:
+  PlainTables() {
+    sqlite3_open(":memory:", &db_);
+    rows_of(
+        "CREATE TABLE cells(device TEXT, ts TEXT, ts_ns INTEGER, seq INTEGER, field TEXT, "
+        "value, text TEXT)");
+    rows_of("CREATE TABLE names(device TEXT, name TEXT, value TEXT)");
+  }
+  ~PlainTables() { sqlite3_close(db_); }
+
+  // Keeps the last of each cell and label that was written.
+  void settle() {
+    rows_of(
+        "CREATE TABLE readings AS SELECT * FROM cells WHERE rowid IN "
+        "(SELECT max(rowid) FROM cells GROUP BY device, ts_ns, seq, field)");
+    rows_of(
+        "CREATE TABLE labels AS SELECT * FROM names WHERE rowid IN "
+        "(SELECT max(rowid) FROM names GROUP BY device, name)");
+    rows_of("CREATE TABLE devices(device TEXT, last_ts TEXT)");
+    rows_of(
+        "INSERT INTO devices SELECT device, max(ts) FROM (SELECT device, ts FROM readings "
+        "UNION SELECT device, NULL FROM labels) GROUP BY device");
+  }
+
+  std::string rows_of(const std::string& text) {
+    sqlite3_stmt* statement = nullptr;
+    EXPECT_EQ(sqlite3_prepare_v2(db_, text.c_str(), -1, &statement, nullptr), SQLITE_OK)
+        << sqlite3_errmsg(db_) << " in " << text;
+    Bytes out;
+    while (sqlite3_step(statement) == SQLITE_ROW) {
+      for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+        out.append(column == 0 ? "" : ",");
+        if (sqlite3_column_type(statement, column) == SQLITE_FLOAT) {
+          append_csv(out, Value::real(sqlite3_column_double(statement, column)));
+        } else if (const auto* cell = sqlite3_column_text(statement, column)) {
+          append_csv_text(out, reinterpret_cast<const char*>(cell));
+        }
+      }
+      out.put('\n');
+    }
+    sqlite3_finalize(statement);
+    return std::string(out.view());
+  }
+
+ private:
+  sqlite3* db_ = nullptr;
+};
+
+std::string sorted(std::string rows) {
+  std::ranges::replace(rows, ',', ' ');
+  std::ranges::replace(rows, '\n', ',');
+  std::vector<std::string_view> lines;
+  for (const std::string_view line : split_list(rows)) {
+    lines.push_back(line);
+  }
+  std::ranges::sort(lines);
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+class SqlPushdown : public ::testing::Test {
+ protected:
+  SqlPushdown() {
+    for (int round = 0; round < 3; ++round) {
+      if (round > 0) {
+        local_.store.flush();
+      }
+      std::string body;
+      for (int i = 0; i < 70; ++i) {
+        body += event();
+      }
+      local_.write(body);
+      for (int i = 0; i < 12; ++i) {
+        label(random_.one_in(8) ? "ab/quiet" : random_.among(kDevices));
+      }
+    }
+    plain_.settle();
+  }
+
+  static std::string time_text(int64_t second) {
+    return fmt::format("'2023-11-14 22:14:{:02}.000000000'", second);
+  }
+
+  std::string event() {
+    const std::string_view device = random_.among(kDevices);
+    const int64_t second = random_.between(1, kSeconds);
+    const size_t seq = random_.one_in(4) ? 1 : 0;
+    std::string text =
+        fmt::format(R"({{"device":"{}","ts":{},"seq":{})", device, kFirstSecond + second, seq);
+    for (int cells = 0; cells < 2; ++cells) {
+      const std::string_view field = random_.among(kFields);
+      const auto number = fmt::format("{:.1f}", static_cast<double>(random_.below(9)) / 2);
+      text += fmt::format(R"(,"{}":{})", field, field == "s" ? R"("on")" : number);
+      plain_.rows_of(fmt::format("INSERT INTO cells VALUES ('{}', {}, {}, {}, '{}', {})", device,
+                                 time_text(second), (kFirstSecond + second) * kSecond, seq, field,
+                                 field == "s" ? "NULL, 'on'" : number + ", NULL"));
+    }
+    return text + "}\n";
+  }
+
+  void label(std::string_view device) {
+    const std::string name = random_.pick({"site", "model"});
+    const std::string value = random_.pick({"lyon", "Lyon", "7", "a/1"});
+    local_.label(device, name, value);
+    plain_.rows_of(fmt::format("INSERT INTO names VALUES ('{}', '{}', '{}')", device, name, value));
+  }
+
+  std::string name_among(std::span<const char* const> names) {
+    if (random_.one_in(8)) {
+      return random_.pick({"NULL", "7", "7.0", "''", "x'61'", "'a' || '/1'", "'ab/'", "6 + 1"});
+    }
+    return fmt::format("'{}'", random_.among(names));
+  }
+
+  std::string comparison(std::string_view column, const std::function<std::string()>& operand) {
+    switch (random_.below(6)) {
+      case 0:
+        return fmt::format("{} IN ({}, {}, {})", column, operand(), operand(), operand());
+      case 1:
+        return fmt::format("{} BETWEEN {} AND {}", column, operand(), operand());
+      case 2:
+        return fmt::format("{} = {}", operand(), column);
+      default:
+        return fmt::format("{} {} {}", column,
+                           random_.pick({"=", "<", "<=", ">", ">=", "!=", "IS"}), operand());
+    }
+  }
+
+  std::string on_names(const std::string& column, std::span<const char* const> names) {
+    if (random_.one_in(3)) {
+      const std::string start =
+          random_.pick({"", "a", "A", "aB", "AB/", "ab/", "é/", "7", "t", "TEMP", "temp.", "b"});
+      return random_.one_in(2)
+                 ? fmt::format("{} LIKE '{}{}'", column, start, random_.pick({"%", "_1", "", "%1"}))
+                 : fmt::format("{} GLOB '{}{}'", column, start,
+                               random_.pick({"*", "?1", "", "[*/]*"}));
+    }
+    return comparison(random_.one_in(8) ? column + " COLLATE NOCASE" : column,
+                      [&] { return name_among(names); });
+  }
+
+  std::string nanos() {
+    const Nanos time = (kFirstSecond + random_.between(0, kSeconds)) * kSecond;
+    return random_.one_in(8) ? random_.pick({"NULL", "'x'", "1e30", "-1e30", "0.5"})
+                             : fmt::format(fmt::runtime(random_.pick({"{}", "{}", "'{}'", "{}.0"})),
+                                           time + random_.between(-1, 1));
+  }
+
+  std::string on_readings(std::string_view alias) {
+    const auto column = [&](const char* name) { return fmt::format("{}.{}", alias, name); };
+    const auto time = [&] { return time_text(random_.between(0, kSeconds)); };
+    switch (random_.below(10)) {
+      case 0:
+      case 1:
+        return on_names(column("field"), kFields);
+      case 2:
+        return comparison(column("ts"), time);
+      case 3:
+        return comparison(column("ts_ns"), [&] { return nanos(); });
+      case 4:
+        return fmt::format("({}, {}) {} ({}, {})", column("device"), column("ts"),
+                           random_.pick({"<", ">", "=", ">="}), name_among(kDevices), time());
+      case 5:
+        return fmt::format("({} OR {})", on_readings(alias), on_readings(alias));
+      case 6:
+        return fmt::format("{} > 2", column("value"));
+      default:
+        return on_names(column("device"), kDevices);
+    }
+  }
+
+  std::string on_labels() {
+    constexpr std::array kNames = {"site", "model", "none"};
+    constexpr std::array kValues = {"lyon", "Lyon", "7"};
+    return random_.one_in(2)   ? fmt::format("l.name = {} AND l.value = {}", name_among(kNames),
+                                             name_among(kValues))
+           : random_.one_in(2) ? on_names("l.name", kNames)
+                               : on_names("l.device", kDevices);
+  }
+
+  std::string where() {
+    std::string conditions = on_readings("r");
+    while (random_.one_in(2)) {
+      conditions += " AND " + on_readings("r");
+    }
+    return conditions;
+  }
+
+  std::string join() { return random_.pick({"JOIN", "LEFT JOIN", "CROSS JOIN", "FULL JOIN"}); }
+
+  // It selects just the columns that it sorts by, so that ties do not show.
+  std::string ordered_statement() {
+    std::vector<std::string> columns;
+    std::vector<std::string> order;
+    for (const char* column :
+         {"device", random_.one_in(2) ? "ts" : "ts_ns", "seq", "field", "value"}) {
+      if (!random_.one_in(3)) {
+        columns.emplace_back(column);
+        order.push_back(fmt::format("{}{}", column, random_.one_in(10) ? " DESC" : ""));
+      }
+    }
+    if (columns.empty()) {
+      return ordered_statement();
+    }
+    if (random_.one_in(3)) {
+      return fmt::format(
+          "SELECT {0}, count(*), sum(value) FROM readings r WHERE {1} GROUP BY {0} "
+          "ORDER BY {2}",
+          fmt::join(columns, ", "), where(), fmt::join(order, ", "));
+    }
+    return fmt::format("SELECT {} {} FROM readings r WHERE {} ORDER BY {} {}",
+                       random_.pick({"", "DISTINCT"}), fmt::join(columns, ", "), where(),
+                       fmt::join(order, ", "), random_.pick({"", "LIMIT 5 OFFSET 2"}));
+  }
+
+  std::string unordered_statement() {
+    switch (random_.below(8)) {
+      case 0:
+        return fmt::format(
+            "SELECT * FROM labels l {} readings r ON r.device = l.{} AND {} WHERE {}", join(),
+            random_.pick({"device", "value"}), where(), on_labels());
+      case 1:
+        return fmt::format(
+            "SELECT * FROM readings r {} labels l ON l.device = r.device AND {} WHERE {}", join(),
+            on_labels(), where());
+      case 2:
+        return fmt::format(
+            "SELECT r.device, r.ts, r.field, o.ts, o.seq, o.field FROM readings r "
+            "{} readings o ON o.device = r.device AND o.{} AND {} WHERE {}",
+            join(),
+            random_.pick(
+                {"ts = r.ts", "ts_ns > r.ts_ns", "ts < r.ts", "ts_ns = r.ts_ns - 1000000000"}),
+            on_names("o.field", kFields), where());
+      case 3:
+        return fmt::format(
+            "SELECT *, (SELECT ts FROM readings r WHERE r.device = d.device AND {} "
+            "ORDER BY ts LIMIT 1) FROM devices d WHERE {}",
+            where(), on_names("d.device", kDevices));
+      case 4:
+        return fmt::format("SELECT * FROM readings r {} devices d USING (device) WHERE {}", join(),
+                           where());
+      case 5:
+        return fmt::format(
+            "SELECT device, ts, seq, field, lag(value) OVER (PARTITION BY device "
+            "ORDER BY ts, seq, field) FROM readings r WHERE {}",
+            where());
+      case 6:
+        return fmt::format(
+            "SELECT * FROM readings r WHERE {} AND device IN "
+            "(SELECT device FROM labels l WHERE {})",
+            where(), on_labels());
+      default:
+        return fmt::format("SELECT * FROM readings r WHERE {}", where());
+    }
+  }
+
+  std::string plan_of(std::string_view statement) {
+    return local_.sql(fmt::format("EXPLAIN QUERY PLAN {}", statement));
+  }
+
+  Random random_;
+  SqlStore local_;
+  PlainTables plain_;
+};
+
+TEST_F(SqlPushdown, RandomStatementsGiveTheRowsOfPlainTables) {
+  int with_rows = 0;
+  for (int i = 0; i < 300; ++i) {
+    const std::string statement = unordered_statement();
+    const std::string expected = plain_.rows_of(statement);
+    ASSERT_EQ(sorted(local_.sql(statement)), sorted(expected)) << statement;
+    with_rows += expected.empty() ? 0 : 1;
+  }
+  EXPECT_GT(with_rows, 60);
+}
+
+TEST_F(SqlPushdown, RandomStatementsGiveTheOrderOfPlainTables) {
+  for (int i = 0; i < 400; ++i) {
+    const std::string statement = ordered_statement();
+    ASSERT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
+  }
+}
+
+TEST_F(SqlPushdown, ScanTakesOverDeviceTimeAndField) {
+  for (const auto& [condition, terms] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"device = 'a' AND ts >= 'now-1h' AND field = 'temp'", "d=t]f="},
+           {"device IN ('a', 'b') AND ts_ns < 5 AND field IN ('s', 't')", "dIn<fI"},
+           {"device LIKE 'a/%'", "dL"},
+           {"field GLOB 'temp.*'", "fG"},
+           {"device > 'a' AND device <= 'b'", "d>d["},
+           {"device = 'a' COLLATE NOCASE AND ts > '2' COLLATE BINARY", ""}}) {
+    EXPECT_THAT(plan_of(fmt::format("SELECT * FROM readings WHERE {}", condition)),
+                HasSubstr(fmt::format("INDEX 0:{}\n", terms)));
+  }
+}
+
+TEST_F(SqlPushdown, JoinScansOnlyTheLabelledDevices) {
+  for (const char* tables : {"readings r JOIN labels l", "labels l JOIN readings r"}) {
+    EXPECT_THAT(plan_of(fmt::format("SELECT avg(r.value) FROM {} USING (device) WHERE field = 't' "
+                                    "AND ts > 'now-1h' AND name = 'site' AND l.value = 'lyon'",
+                                    tables)),
+                ::testing::ContainsRegex("SCAN l [^\n]*l=v=\n.*SCAN r [^\n]*d="));
+  }
+}
+
+TEST_F(SqlPushdown, ScanOrderNeedsNoSort) {
+  for (const char* rest : {"ORDER BY device, ts, seq, field", "WHERE device = 'a' ORDER BY ts_ns",
+                           "GROUP BY device"}) {
+    EXPECT_THAT(plan_of(fmt::format("SELECT * FROM readings {}", rest)),
+                AllOf(HasSubstr("SCAN"), Not(HasSubstr("B-TREE"))));
+  }
+  EXPECT_THAT(plan_of("SELECT * FROM readings ORDER BY ts"), HasSubstr("B-TREE"));
+}
+
+}  // namespace
+}  // namespace tablesalt::testing
