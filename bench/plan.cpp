@@ -26,6 +26,7 @@ constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"queries", query_cases, true},
                                                {"shapes", shape_cases},
                                                {"scale", scale_cases},
+                                               {"sql", sql_cases},
                                                {"keys", key_cases},
                                                {"prometheus", prometheus_cases},
                                                {"access", access_cases}});

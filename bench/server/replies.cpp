@@ -126,6 +126,17 @@ Answer read_tablesalt_answer(const Query& query, std::string_view body) {
   return answer;
 }
 
+Answer read_sql_answer(std::string_view body) {
+  constexpr size_t kUpToMilliseconds = 23;
+  dom::parser parser;
+  Answer answer;
+  for (dom::array row : dom::array(parse(parser, body)["rows"])) {
+    std::string time(std::string_view(row.at(1)).substr(0, kUpToMilliseconds));
+    answer.push_back({series_of(row.at(0), row.at(2)), parse_time(time + 'Z'), double(row.at(3))});
+  }
+  return answer;
+}
+
 size_t read_tablesalt_accepted(std::string_view body) {
   dom::parser parser;
   return uint64_t(parse(parser, body)["accepted"]);

@@ -16,6 +16,7 @@ struct Tablet {
 };
 
 Answer read_tablesalt_answer(const Query& query, std::string_view body);
+Answer read_sql_answer(std::string_view body);  // Its columns are device, time, field and value.
 size_t read_tablesalt_accepted(std::string_view body);
 std::string read_tablesalt_token(std::string_view body);
 std::vector<Tablet> read_tablesalt_tablets(std::string_view body);

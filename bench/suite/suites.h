@@ -21,6 +21,7 @@ std::vector<Case> ingest_cases();
 std::vector<Case> query_cases();
 std::vector<Case> shape_cases();
 std::vector<Case> scale_cases();
+std::vector<Case> sql_cases();
 std::vector<Case> key_cases();
 std::vector<Case> access_cases();
 std::vector<Case> prometheus_cases();
