@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "query/sql/printf_guard.h"
 #include "query/sql/table.h"
 #include "query/sql/times.h"
 
@@ -19,12 +20,6 @@ constexpr std::array kTables = {&kReadingsTable, &kDevicesTable, &kLabelsTable};
 
 std::mutex idle_mutex;
 std::vector<Connection::Handle> idle;
-
-void require_ok(int status) {
-  if (status != SQLITE_OK) {
-    throw Error(Code::internal, "SQLite could not be set up: {}", sqlite3_errstr(status));
-  }
-}
 
 // These load code, take pointers, or belong to modules that are dropped.
 bool is_forbidden(std::string_view function) {
@@ -67,20 +62,16 @@ void add_guards(sqlite3* db) {
   // Otherwise a mistyped "column" is a string.
   require_ok(sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
   sqlite3_limit(db, SQLITE_LIMIT_ATTACHED, 0);
-  sqlite3_limit(db, SQLITE_LIMIT_LENGTH, kMaxValueBytes);
   sqlite3_limit(db, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, kMaxPatternBytes);
   sqlite3_progress_handler(db, kInstructionsInPulse, pulse, nullptr);
   require_ok(sqlite3_set_authorizer(db, authorize, nullptr));
 }
 
 Connection::Handle open_connection() {
-  require_ok(heap_is_metered() ? SQLITE_OK : SQLITE_MISUSE);
-  sqlite3* db = nullptr;
-  const int status =
-      sqlite3_open_v2(":memory:", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-  Connection::Handle handle(db, sqlite3_close);
-  require_ok(status);
+  Connection::Handle handle = open_bare();
+  sqlite3* const db = handle.get();
   require_ok(add_time_functions(db));
+  require_ok(guard_printf(db));
   add_tables(db);
   add_guards(db);
   return handle;
@@ -102,6 +93,23 @@ Connection::Connection() : db_(borrow()) {}
 Connection::~Connection() {
   if (const std::lock_guard lock(idle_mutex); idle.size() < kMaxIdleConnections) {
     idle.push_back(std::move(db_));
+  }
+}
+
+Connection::Handle open_bare() {
+  require_ok(heap_is_metered() ? SQLITE_OK : SQLITE_MISUSE);
+  sqlite3* db = nullptr;
+  const int status =
+      sqlite3_open_v2(":memory:", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  Connection::Handle handle(db, sqlite3_close);
+  require_ok(status);
+  sqlite3_limit(db, SQLITE_LIMIT_LENGTH, kMaxValueBytes);
+  return handle;
+}
+
+void require_ok(int status) {
+  if (status != SQLITE_OK) {
+    throw Error(Code::internal, "SQLite could not be set up: {}", sqlite3_errstr(status));
   }
 }
 

@@ -29,6 +29,12 @@ class Connection {
   Handle db_;
 };
 
+// A connection with none of that, but for the limit on values.
+Connection::Handle open_bare();
+
+// For a call of SQLite that fails only by a fault of ours, or for want of memory.
+void require_ok(int status);
+
 // The tables with their columns, for messages.
 std::string describe_tables();
 

@@ -79,7 +79,6 @@ class Bucketer {
   std::string end_;
 };
 
-// SQLite keeps the Bucketer from row to row for as long as the size is a constant.
 void give_bucket(sqlite3_context* call, std::span<sqlite3_value*> arguments, Nanos now) {
   const std::string_view zone = arguments.size() > 2 ? text_of(arguments[2]) : "UTC";
   auto* const kept = static_cast<Bucketer*>(sqlite3_get_auxdata(call, 0));
@@ -89,8 +88,7 @@ void give_bucket(sqlite3_context* call, std::span<sqlite3_value*> arguments, Nan
   }
   auto made = std::make_unique<Bucketer>(text_of(arguments[0]), zone);
   give_text(call, made->start_of(text_of(arguments[1]), now));
-  sqlite3_set_auxdata(call, 0, made.release(),
-                      [](void* bucketer) { delete static_cast<Bucketer*>(bucketer); });
+  keep_for_next_row(call, std::move(made));
 }
 
 void time_bucket(sqlite3_context* call, int count, sqlite3_value** values) {

@@ -2,10 +2,11 @@
 
 #include <sqlite3.h>
 
+#include <memory>
 #include <new>
 #include <string_view>
 
-// Text into and out of SQLite.
+// Values into and out of SQLite.
 namespace tablesalt::sql {
 
 // Of any value but NULL. The view lives until the value changes.
@@ -22,6 +23,12 @@ inline bool is_null(sqlite3_value* value) { return sqlite3_value_type(value) == 
 inline void give_text(sqlite3_context* result, std::string_view text) {
   sqlite3_result_text(result, text.empty() ? "" : text.data(), static_cast<int>(text.size()),
                       SQLITE_TRANSIENT);
+}
+
+// SQLite keeps it for this call of a function for as long as the first argument is a constant.
+template <typename T>
+void keep_for_next_row(sqlite3_context* call, std::unique_ptr<T> state) {
+  sqlite3_set_auxdata(call, 0, state.release(), [](void* kept) { delete static_cast<T*>(kept); });
 }
 
 }  // namespace tablesalt::sql
