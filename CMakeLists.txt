@@ -41,7 +41,7 @@ file(GLOB_RECURSE console RELATIVE ${PROJECT_SOURCE_DIR}/server CONFIGURE_DEPEND
 foreach(file ${console})
   list(APPEND served /${file} server/${file})
 endforeach()
-embed_files(tablesalt_server ${served})
+embed_files(tablesalt_server ${served} /openapi.json server/openapi.json)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tablesalt ${commands})

@@ -45,6 +45,7 @@ std::span<const Route> routes() {
       {"GET",    "/metrics",          get_metrics,              Need::read_all, kNoParameters},
       {"GET",    "/metrics/devices",  get_rows<plan_device_metrics>, Need::read},
       {"POST",   "/api/v1/read",      post_remote_read,         Need::read,     kNoParameters},
+      {"GET",    "/openapi.json",     get_file,                 Need::nothing,  kNoParameters},
       {"GET",    "/",                 get_file,                 Need::nothing},
       {"GET",    "/console/*",        get_file,                 Need::nothing,  kNoParameters},
   });

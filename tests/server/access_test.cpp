@@ -67,7 +67,7 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
     SCOPED_TRACE(fmt::format("{} {}", route.method, target));
     const char* const body = target == "/v1/sql" ? "SELECT * FROM readings" : "";
     const bool open = target == "/healthz" || target == "/readyz" || target == "/" ||
-                      target.starts_with("/console/");
+                      target == "/openapi.json" || target.starts_with("/console/");
     EXPECT_EQ(ask("", route.method, target).status, open ? 200 : 401);
     EXPECT_EQ(ask("wrong", route.method, target).status, open ? 200 : 401);
     for (const std::string& key : held) {
