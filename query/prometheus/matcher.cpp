@@ -68,6 +68,10 @@ Matcher::Matcher(Kind kind, std::string_view name, std::string_view value)
   }
 }
 
+bool Matcher::needs_compiling(Kind kind, std::string_view value) {
+  return (kind == Kind::regex || kind == Kind::not_regex) && !alternatives_of(value);
+}
+
 bool Matcher::matches(std::string_view value) const {
   return negated_ != (regex_ ? RE2::FullMatch({value.data(), value.size()}, *regex_)
                              : std::binary_search(literals_.begin(), literals_.end(), value));

@@ -26,6 +26,9 @@ class Matcher {
   // Throws Error(bad_request) for a regex that is malformed or too large.
   Matcher(Kind kind, std::string_view name, std::string_view value);
 
+  // Whether making it compiles a regex, which can take milliseconds.
+  static bool needs_compiling(Kind kind, std::string_view value);
+
   const std::string& name() const { return name_; }
 
   // A regex must match the whole value.

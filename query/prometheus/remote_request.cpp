@@ -13,6 +13,7 @@ namespace {
 using protozero::pbf_reader;
 
 constexpr size_t kMaxRequestBytes = 1 * MiB;
+constexpr size_t kQuickBodyBytes = 1 * KiB;
 constexpr size_t kMaxQueries = 16;
 constexpr size_t kMaxMatchers = 64;  // of all queries
 
@@ -37,7 +38,13 @@ std::string uncompress(std::string_view body) {
   return message;
 }
 
-Matcher read_matcher(pbf_reader in) {
+struct GivenMatcher {
+  Matcher::Kind kind;
+  std::string name;
+  std::string value;
+};
+
+GivenMatcher read_matcher(pbf_reader in) {
   uint64_t kind = 0;
   std::string name;
   std::string value;
@@ -106,12 +113,14 @@ Selector read_query(pbf_reader in, size_t& matchers) {
       case number(2):
         end_ms = in.get_int64();
         break;
-      case sized(3):
+      case sized(3): {
         if (++matchers > kMaxMatchers) {
           throw Error(Code::too_large, "a remote read may have {} matchers", kMaxMatchers);
         }
-        selector.add(read_matcher(in.get_message()));
+        const GivenMatcher given = read_matcher(in.get_message());
+        selector.add(Matcher(given.kind, given.name, given.value));
         break;
+      }
       case sized(4):
         read_hints(in.get_message(), selector);
         break;
@@ -166,15 +175,35 @@ RemoteRequest read_request(pbf_reader in) {
   return request;
 }
 
-}  // namespace
+bool needs_compiling(pbf_reader request) {
+  constexpr auto kSized = protozero::pbf_wire_type::length_delimited;
+  while (request.next(1, kSized)) {
+    for (pbf_reader query = request.get_message(); query.next(3, kSized);) {
+      const GivenMatcher given = read_matcher(query.get_message());
+      if (Matcher::needs_compiling(given.kind, given.value)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
 
-RemoteRequest RemoteRequest::decode(std::string_view body) {
+template <typename T>
+T read_body(std::string_view body, T (*read)(pbf_reader)) {
   const std::string message = uncompress(body);
   try {
-    return read_request(pbf_reader(message));
+    return read(pbf_reader(message));
   } catch (const protozero::exception& error) {
     throw Error(Code::bad_request, "the body is not a prometheus.ReadRequest: {}", error.what());
   }
+}
+
+}  // namespace
+
+RemoteRequest RemoteRequest::decode(std::string_view body) { return read_body(body, read_request); }
+
+bool RemoteRequest::is_quick_to_decode(std::string_view body) {
+  return body.size() <= kQuickBodyBytes && !read_body(body, needs_compiling);
 }
 
 }  // namespace tablesalt

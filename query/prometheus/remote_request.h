@@ -14,6 +14,9 @@ struct RemoteRequest {
 
   // From a snappy block. Throws Error(bad_request) or Error(too_large).
   static RemoteRequest decode(std::string_view body);
+
+  // Whether that takes so little work that it is not worth another thread. Throws likewise.
+  static bool is_quick_to_decode(std::string_view body);
 };
 
 }  // namespace tablesalt

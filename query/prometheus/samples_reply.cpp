@@ -7,7 +7,9 @@
 namespace tablesalt {
 namespace {
 
-constexpr size_t kPartBytes = 56 * KiB;  // within the 64 KiB that snappy compresses at a time
+constexpr size_t kPartBytes = 64 * KiB;  // what snappy compresses at a time
+constexpr size_t kPendingBytes = 16 * kPartBytes;
+constexpr size_t kMaxPlainBytes = 4000 * MiB;  // a block gives its size in 32 bits
 constexpr size_t kSamplesAtOnce = 256;
 constexpr size_t kValueBytes = 1 + sizeof(double);
 constexpr size_t kMaxSampleBytes = 2 + kValueBytes + 1 + kMaxVarintBytes;
@@ -30,10 +32,19 @@ void append_samples(Bytes& out, std::span<const Sample> samples) {
   out.end_at(to);
 }
 
+// A snappy block without the size that starts it.
+std::string compress_part(std::string_view plain) {
+  std::string block;
+  snappy::Compress(plain.data(), plain.size(), &block);
+  Decoder in(block);
+  in.varint();
+  return std::string(in.rest());
+}
+
 }  // namespace
 
 SamplesReply::SamplesReply(const Reading& reading, std::span<const Selector> queries)
-    : memory_(reading.context()) {
+    : helpers_(reading.context().helpers()), memory_(reading.context()) {
   for (const Selector& query : queries) {
     add_result(reading, query);
   }
@@ -60,9 +71,12 @@ void SamplesReply::add_result(const Reading& reading, const Selector& query) {
   while (const auto series = scan.next()) {
     add_series(labels.encode(*series), series->samples);
   }
-  parts_.push_back(compress_pending());
-  wire::put_head(pending_, 1, plain_bytes_ - start);
-  head = compress_pending();
+  compress_pending();
+  Bytes plain_head;
+  wire::put_head(plain_head, 1, plain_bytes_ - start);
+  head = compress_part(plain_head.view());
+  plain_bytes_ += plain_head.size();
+  held_bytes_ += head.size();
 }
 
 void SamplesReply::add_series(std::string_view labels, std::span<const Sample> samples) {
@@ -76,26 +90,29 @@ void SamplesReply::add_series(std::string_view labels, std::span<const Sample> s
     const auto some = samples.first(std::min(samples.size(), kSamplesAtOnce));
     samples = samples.subspan(some.size());
     append_samples(pending_, some);
-    if (pending_.size() >= kPartBytes) {
-      parts_.push_back(compress_pending());
+    if (pending_.size() >= kPendingBytes) {
+      compress_pending();
     }
   }
 }
 
-std::string SamplesReply::compress_pending() {
-  plain_bytes_ += pending_.size();
-  if (plain_bytes_ > std::numeric_limits<uint32_t>::max()) {
-    throw Error(Code::too_large, "the reply is over snappy's 4 GiB; {}", kAdvice);
+// This is most of the reply's work, so a large one uses the cores that are free.
+void SamplesReply::compress_pending() {
+  const size_t first = parts_.size();
+  const size_t count = (pending_.size() + kPartBytes - 1) / kPartBytes;
+  parts_.resize(first + count);
+  helpers_.for_each(count, pending_.size() < kPendingBytes ? 1 : count, [&](size_t i) {
+    parts_[first + i] = compress_part(pending_.view().substr(i * kPartBytes, kPartBytes));
+  });
+  for (size_t i = first; i < parts_.size(); ++i) {
+    held_bytes_ += parts_[i].size();
   }
-  char* const to = compressed_.room(snappy::MaxCompressedLength(pending_.size()));
-  size_t size = 0;
-  snappy::RawCompress(pending_.data(), pending_.size(), to, &size);
+  plain_bytes_ += pending_.size();
   pending_.clear();
-  Decoder block({to, size});
-  block.varint();  // its own size
-  held_bytes_ += block.rest().size();
   memory_.hold(held_bytes_, kAdvice);
-  return std::string(block.rest());
+  if (plain_bytes_ > kMaxPlainBytes) {
+    throw Error(Code::too_large, "the reply is too large for one snappy block; {}", kAdvice);
+  }
 }
 
 }  // namespace tablesalt

@@ -22,10 +22,10 @@ class SamplesReply final : public WholeReply {
  private:
   void add_result(const Reading& reading, const Selector& query);
   void add_series(std::string_view labels, std::span<const Sample> samples);
-  std::string compress_pending();
+  void compress_pending();
 
+  ThreadPool& helpers_;
   Bytes pending_;
-  Bytes compressed_;
   std::deque<std::string> parts_;
   size_t plain_bytes_ = 0;  // that the parts stand for
   size_t held_bytes_ = 0;

@@ -1,5 +1,7 @@
 #include "query/prometheus/series_scan.h"
 
+#include <bit>
+
 namespace tablesalt {
 namespace {
 
@@ -13,6 +15,7 @@ size_t bytes_of(const std::vector<Sample>& samples) {
 // Of the readings in one millisecond, the last is the sample.
 void append_samples(std::vector<Sample>& samples, const Batch& batch, const Column& column,
                     Range cells) {
+  samples.reserve(std::bit_ceil(samples.size() + cells.size()));
   for (size_t cell = cells.begin; cell < cells.end; ++cell) {
     const auto number =
         is_decimal(column.types[cell]) ? column.value(cell) : as_number(column.value(cell));

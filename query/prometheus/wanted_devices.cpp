@@ -62,7 +62,11 @@ std::vector<std::string> WantedDevices::next_from_list() {
 std::vector<std::string> WantedDevices::next_from_summaries() {
   std::vector<std::string> page;
   for (; page.size() < kPageDevices && summaries_->has_rows(); summaries_->advance()) {
-    if (summaries_->device() != last_ && wants(last_ = summaries_->device())) {
+    if (summaries_->device() == last_) {
+      continue;
+    }
+    last_ = summaries_->device();
+    if (wants(last_)) {
       page.push_back(last_);
     }
   }
