@@ -189,6 +189,10 @@ std::optional<std::string_view> read_in(Workspace& workspace, std::string_view t
   if (error == simdjson::MEMALLOC) {
     throw std::bad_alloc();
   }
+  // simdjson also reports a missing value, as in {"a":, as one of the wrong type.
+  if (error == simdjson::INCORRECT_TYPE && (text.starts_with('{') || text.starts_with('['))) {
+    error = simdjson::TAPE_ERROR;
+  }
   if (error != SUCCESS) {
     return describe(error);
   }
