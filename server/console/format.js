@@ -32,8 +32,8 @@ export function formatRounded(number) {
   return (isExtreme(number) ? scientific : Math.abs(number) < 10 ? small : large)(number);
 }
 
-/** @param {number} number a tick, which must differ from the next */
-export function formatTick(number) {
+/** @param {number} number a reading or a tick, whose last digits may matter */
+export function formatPrecise(number) {
   return (isExtreme(number) ? scientific : precise)(number);
 }
 

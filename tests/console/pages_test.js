@@ -76,12 +76,14 @@ describe("pages", () => {
     const shares = tablets.map((tablet) => (tablet.events_written > 0 ? "100%" : "0%"));
     await shows(page, "#heat-rows td:nth-child(3)", shares);
     await shows(page, "#total-written", ["40"]);
-    const warm = await page.locator(".heat span").evaluateAll((cells) => {
-      const colours = cells.map((cell) => getComputedStyle(cell).backgroundColor);
-      return cells.flatMap(({ title }, i) =>
-        colours[i] === colours[0] ? [] : [[Math.floor(i / 60), title]],
-      );
-    });
+    const warm = await page
+      .locator(".heat span")
+      .evaluateAll((/** @type {HTMLElement[]} */ cells) => {
+        const colours = cells.map((cell) => getComputedStyle(cell).backgroundColor);
+        return cells.flatMap(({ title }, i) =>
+          colours[i] === colours[0] ? [] : [[Math.floor(i / 60), title]],
+        );
+      });
     assert.match(
       warm.join(";"),
       RegExp(`^${shares.indexOf("100%")},40 events, (this minute|\\d min ago)$`),

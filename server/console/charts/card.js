@@ -1,6 +1,6 @@
 // One field's chart, under a heading that reads it out.
 import { make, setText } from "../dom.js";
-import { formatRounded, formatTime } from "../format.js";
+import { formatPrecise, formatRounded, formatTime } from "../format.js";
 import { STATISTICS, isStatistic } from "./choice.js";
 import { followGestures } from "./gestures.js";
 import { Plot } from "./plot.js";
@@ -98,8 +98,8 @@ export class Card {
 
 /** @param {Point} point */
 function describe({ time, value, low, high }) {
-  const spread = low === high ? "" : ` (${formatRounded(low)} to ${formatRounded(high)})`;
-  return `${formatRounded(value)}${spread} · ${formatTime(time)}`;
+  const spread = `${formatRounded(value)} (${formatPrecise(low)} to ${formatPrecise(high)})`;
+  return `${low === high ? formatPrecise(low) : spread} · ${formatTime(time)}`;
 }
 
 /** @param {Series} series */
@@ -111,7 +111,7 @@ function sumUp({ chart, bucket, points }) {
     const total = points.reduce((sum, { value }) => sum + value, 0);
     return `total ${formatRounded(total)} · ${bucket} buckets`;
   }
-  const low = formatRounded(Math.min(...points.map((point) => point.low)));
-  const high = formatRounded(Math.max(...points.map((point) => point.high)));
+  const low = formatPrecise(Math.min(...points.map((point) => point.low)));
+  const high = formatPrecise(Math.max(...points.map((point) => point.high)));
   return `min ${low} · max ${high} · ${bucket} buckets`;
 }

@@ -1,6 +1,6 @@
 // Draws a series. The only place that sees dygraphs, which is never given a user's text.
 import { make } from "../dom.js";
-import { formatTick, times } from "../format.js";
+import { formatPrecise, times } from "../format.js";
 import { lengthOf } from "./range.js";
 
 /**
@@ -90,7 +90,7 @@ export class Plot {
 }
 
 /** @type {Options} */
-const LINE = { customBars: true, fillAlpha: 0.2, strokeWidth: 1.6, pointSize: 2.5 };
+const LINE = { customBars: true, fillAlpha: 0.2, strokeWidth: 1.6, pointSize: 3 };
 
 /**
  * @param {Series} series
@@ -113,10 +113,10 @@ function commonOptions({ chart, range, points }) {
         ticker: Dygraph.dateTicker,
         axisLabelFormatter: formatTimeTick,
         drawGrid: false,
-        pixelsPerLabel: 64,
+        pixelsPerLabel: 52,
       },
       y: {
-        axisLabelFormatter: (tick) => (points.length > 0 ? formatTick(Number(tick)) : ""),
+        axisLabelFormatter: (tick) => (points.length > 0 ? formatPrecise(Number(tick)) : ""),
         axisLabelWidth: DIGIT_PX * widest,
         pixelsPerLabel: 26,
       },
@@ -132,7 +132,7 @@ function widthOf(...values) {
   const rounded = values.map((value) =>
     Math.abs(value) < 1 ? value.toPrecision(2) : Math.round(value),
   );
-  return Math.max(...rounded.map((value) => formatTick(Number(value)).length)) + 2;
+  return Math.max(...rounded.map((value) => formatPrecise(Number(value)).length)) + 2;
 }
 
 /**

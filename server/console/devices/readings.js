@@ -11,6 +11,7 @@ import { go } from "../view.js";
  * @typedef {{reading: Reading, place: number, charts: Chart[]}} Tile
  */
 
+const LONG_VALUE_CHARS = 7;
 const MAX_VALUE_CHARS = 500;
 const tiles = new KeyedList(byId("readings"), ({ reading }) => reading.field, makeTile);
 
@@ -43,6 +44,7 @@ function makeTile(tile) {
       tile = latest;
       const { reading, place, charts } = tile;
       setText(value, (value.title = String(reading.value).slice(0, MAX_VALUE_CHARS)));
+      value.classList.toggle("long", value.title.length > LONG_VALUE_CHARS);
       setText(age, formatAge(reading.ts));
       age.title = formatTime(reading.ts);
       element.style.setProperty("--hue", hueAt(place));
