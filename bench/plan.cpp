@@ -29,6 +29,7 @@ constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"sql", sql_cases},
                                                {"keys", key_cases},
                                                {"prometheus", prometheus_cases},
+                                               {"labels", label_cases},
                                                {"access", access_cases}});
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {

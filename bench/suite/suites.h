@@ -25,6 +25,7 @@ std::vector<Case> sql_cases();
 std::vector<Case> key_cases();
 std::vector<Case> access_cases();
 std::vector<Case> prometheus_cases();
+std::vector<Case> label_cases();
 
 Case files_case(const std::filesystem::path& folder);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/compaction/policy.h"
+#include "store/labels/live_rows.h"
 #include "store/run/run_writer.h"
 #include "store/snapshot.h"
 
@@ -84,6 +85,9 @@ bool Compaction::step(const std::function<void()>& checkpoint) {
   }
   if (cuts_.size() > 1) {
     Merge rows = merge_of(inputs_, Part::rows, {.from = cuts_[0], .to = cuts_[1]});
+    if (drops_removed_labels_) {
+      rows = live_label_rows(std::move(rows));
+    }
     if (auto run = write_run(folder_, std::move(rows), Part::rows, checkpoint)) {
       output_.runs.push_back(std::move(run));
     }

@@ -18,12 +18,16 @@ class Compaction {
   Compaction(std::shared_ptr<RunFolder> folder, std::span<const Generation> inputs,
              WindowSize window, bool rewrite);
 
+  // For inputs of the label tablet that start with its oldest generation.
+  void drop_removed_labels() { drops_removed_labels_ = true; }
+
   // Does the next piece, and returns whether that was the last. `checkpoint` may throw to give up.
   bool step(const std::function<void()>& checkpoint);
 
   // Puts the result in place of the inputs.
   void install(Tablet& tablet) const;
 
+  bool starts_at(const Generation& first) const { return inputs_.front().last == first.last; }
   Position last() const { return output_.last; }
 
  private:
@@ -35,6 +39,7 @@ class Compaction {
   bool planned_ = false;
   std::deque<Nanos> cuts_;  // the starts of the windows still to write, and the last one's end
   Generation output_;
+  bool drops_removed_labels_ = false;
 };
 
 }  // namespace tablesalt

@@ -126,6 +126,10 @@ bool Compactor::advance(size_t tablet, const std::stop_token& stop) {
     } else if (!due.empty()) {
       lane.stack.emplace_back(folder_.runs(), due, options_.window, false);
     }
+    if (tablet == contents_.snapshot().tablets() && !lane.stack.empty() &&
+        lane.stack.back().starts_at(generations.front())) {
+      lane.stack.back().drop_removed_labels();
+    }
   }
   const auto checkpoint = [&] {
     if (stop.stop_requested()) {

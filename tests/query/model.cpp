@@ -13,8 +13,17 @@
 namespace tablesalt::testing {
 namespace {
 
+const std::map<std::string, std::string>& labels_of(const Question& question,
+                                                    const std::string& device) {
+  static const std::map<std::string, std::string> kNone;
+  const auto found = question.labelled->find(device);
+  return found == question.labelled->end() ? kNone : found->second;
+}
+
 bool selects(const Question& question, const EventId& id) {
-  return id.time >= question.from && id.time < question.to &&
+  return (question.labels.empty() ||
+          std::ranges::includes(labels_of(question, id.device), question.labels)) &&
+         id.time >= question.from && id.time < question.to &&
          id.device.starts_with(question.prefix) && id.device >= question.start_device &&
          (question.end_device.empty() || id.device < question.end_device) &&
          (question.devices.empty() || std::ranges::count(question.devices, id.device) > 0);
@@ -166,6 +175,10 @@ class Aggregator {
 
  private:
   std::string group_of(const std::string& device) const {
+    if (how_.group == "label:site") {
+      const auto& labels = labels_of(question_, device);
+      return labels.contains("site") ? labels.at("site") : "";
+    }
     if (how_.group == "path:1") {
       return device.substr(0, device.find('/'));
     }
@@ -245,6 +258,9 @@ std::string Question::query() const {
   for (const std::string& device : devices) {
     add("device", device);
   }
+  for (const auto& [name, value] : labels) {
+    add("label", fmt::format("{}:{}", name, value));
+  }
   add("prefix", prefix);
   add("start_device", start_device);
   add("end_device", end_device);
@@ -312,6 +328,11 @@ std::vector<Item> latest_in(const Model& model, const Question& question) {
 
 std::vector<Item> devices_in(const Model& model, const Question& question, Nanos silent_since) {
   std::map<std::string, Nanos> last_times;
+  for (const auto& [device, labels] : *question.labelled) {
+    if (!labels.empty() && question.to == kDusk && selects(question, {device, kDawn})) {
+      last_times[device] = kDawn;
+    }
+  }
   for (const auto& [id, fields] : model) {
     if (selects(question, id)) {
       last_times[id.device] = id.time;
@@ -319,10 +340,15 @@ std::vector<Item> devices_in(const Model& model, const Question& question, Nanos
   }
   std::vector<Item> items;
   for (const auto& [device, time] : last_times) {
+    std::vector<std::string> members;
+    for (const auto& [name, value] : labels_of(question, device)) {
+      members.push_back(fmt::format(R"("{}":"{}")", name, value));
+    }
     if (time <= silent_since) {
       items.push_back(
           {{device},
-           fmt::format("{{\"device\":\"{}\",\"last_ts\":{},\"labels\":{{}}}}\n", device, time)});
+           fmt::format("{{\"device\":\"{}\",\"last_ts\":{},\"labels\":{{{}}}}}\n", device,
+                       time == kDawn ? "null" : std::to_string(time), fmt::join(members, ","))});
     }
   }
   return items;

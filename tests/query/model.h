@@ -26,6 +26,7 @@ struct ModelValue {
 
 using ModelFields = std::map<std::string, ModelValue>;
 using Model = std::map<EventId, ModelFields>;
+using ModelLabels = std::map<std::string, std::map<std::string, std::string>>;  // by device
 
 struct Where {
   std::string field;
@@ -43,6 +44,8 @@ struct Question {
   Nanos to = kDusk;
   std::vector<std::string> fields;
   std::vector<Where> conditions;
+  std::map<std::string, std::string> labels;
+  const ModelLabels* labelled = nullptr;  // as they are when it is answered
 
   std::string query() const;
 };

@@ -122,6 +122,27 @@ class QueryModel : public ::testing::Test {
       body += "}\n";
     }
     local_.write(body);
+    relabel(1 + count / 40);
+  }
+
+  void relabel(size_t count) {
+    std::string body;
+    for (size_t i = 0; i < count; ++i) {
+      const std::string device = random_device() + (random_.one_in(8) ? "/spare" : "");
+      const auto [name, value] = random_label();
+      const bool removes = random_.one_in(5);
+      body += fmt::format(R"({{"device":"{}","labels":{{"{}":{}}}}})", device, name,
+                          removes ? "null" : '"' + value + '"');
+      labels_[device][name] = value;
+      if (removes) {
+        labels_[device].erase(name);
+      }
+    }
+    local_.label(body);
+  }
+
+  std::pair<std::string, std::string> random_label() {
+    return {random_.pick({"site", "model"}), random_.pick({"x", "xy"})};
   }
 
   void go_on_writing() {
@@ -132,7 +153,10 @@ class QueryModel : public ::testing::Test {
   }
 
   Question random_question(bool with_fields = true, bool with_conditions = true) {
-    Question question;
+    Question question{.labelled = &labels_};
+    while (random_.one_in(4)) {
+      question.labels.insert(random_label());
+    }
     question.devices.resize(random_.one_in(3) ? 1 + random_.below(4) : 0);
     std::ranges::generate(question.devices, [&] { return random_device(); });
     question.prefix = random_.one_in(5) ? random_.pick({"a", "a/", "a/1", "small/1", "z"}) : "";
@@ -205,7 +229,7 @@ class QueryModel : public ::testing::Test {
 
   void check_events(const std::string& order, int rounds) {
     for (int round = 0; round < rounds && !HasFailure(); ++round) {
-      const Question question = round == 0 ? Question() : random_question();
+      const Question question = round == 0 ? Question{.labelled = &labels_} : random_question();
       check(
           fmt::format("events?order={}&{}", order, question.query()),
           [&] { return events_in(model_, question, order); }, order);
@@ -216,6 +240,7 @@ class QueryModel : public ::testing::Test {
 
   Random random_;
   Model model_;
+  ModelLabels labels_;
   LocalStore local_;
   size_t most_bytes_ = 0;
   bool pages_may_end_early_ = false;
@@ -268,8 +293,9 @@ TEST_F(QueryModel, AggregatesAgree) {
                                                   "p50",   "p99.9", "stddev", "increase"};
   for (int round = 0; round < 150; ++round) {
     const Question question = random_question();
-    Aggregation how{
-        .group = random_.pick({"device", "all", "path:1"}), .fill = "none", .now = kNow};
+    Aggregation how{.group = random_.pick({"device", "all", "path:1", "label:site"}),
+                    .fill = "none",
+                    .now = kNow};
     std::ranges::copy_if(all_functions, std::back_inserter(how.functions),
                          [&](const std::string&) { return random_.one_in(3); });
     how.functions = how.functions.empty() ? all_functions : how.functions;

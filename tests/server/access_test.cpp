@@ -78,6 +78,9 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
                     AllOf(Not(HasSubstr("secret")), Not(HasSubstr(":4242"))));
       }
     }
+    if (route.need == Need::read && target == "/v1/labels") {
+      continue;  // it needs a device, and has a test of its own
+    }
     if (route.need == Need::read) {
       EXPECT_THAT(ask(reader, route.method, target, body).body, HasSubstr("our"));
       EXPECT_THAT(ask(kAdmin, route.method, target, body).body, HasSubstr("secret"));
@@ -126,6 +129,23 @@ TEST_F(AccessTest, EachScopeAllowsOnlyItsOwnRoutes) {
   EXPECT_EQ(statuses("GET", "/metrics", ""), (std::vector{403, 200, 200}));
   EXPECT_EQ(statuses("GET", "/v1/admin/backup", ""), (std::vector{403, 403, 200}));
   EXPECT_EQ(statuses("POST", "/v1/tokens", R"({"scope":"read"})"), (std::vector{403, 403, 200}));
+}
+
+TEST_F(AccessTest, OnlyAdminsChangeLabelsAndAHeldTokenSeesItsOwn) {
+  const std::string merge = R"({"device":"ours/1","labels":{"site":"lyon"}}
+                               {"device":"secret/1","labels":{"site":"lyon","secret":"1"}})";
+  const std::string reader = token(R"({"scope":"read","prefix":"ours/"})");
+  for (const std::string& key : {reader, token(R"({"scope":"write"})")}) {
+    EXPECT_EQ(ask(key, "POST", "/v1/labels", merge).status, 403);
+    EXPECT_EQ(ask(key, "PUT", "/v1/labels?device=ours/1", "{}").status, 403);
+  }
+  ASSERT_EQ(ask(kAdmin, "POST", "/v1/labels", merge).status, 200);
+  EXPECT_EQ(ask(reader, "GET", "/v1/labels?device=ours/1").body, "{\"site\":\"lyon\"}\n");
+  EXPECT_EQ(ask(reader, "GET", "/v1/labels?device=secret/1").body, "{}\n");
+  for (const std::string query : {"", "&label=site:lyon"}) {
+    EXPECT_EQ(ask(reader, "GET", "/v1/devices?format=csv" + query).body,
+              "device,last_ts,labels.site\nours/1,,lyon\n");
+  }
 }
 
 TEST_F(AccessTest, WriteWithOneForeignEventStoresNothing) {

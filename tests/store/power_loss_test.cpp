@@ -1,6 +1,7 @@
 #include <set>
 #include <sstream>
 
+#include "tests/store/label_model.h"
 #include "tests/store/page_cache.h"
 #include "tests/store/scratch_store.h"
 
@@ -37,6 +38,7 @@ struct Plan {
   size_t at_sync = 0;    // the number of the sync that the mishap takes the place of
   std::string left_out;  // the site whose syncs do nothing
   Nanos change_retention = 0;
+  bool labels = false;  // most requests change labels
 };
 
 // One life of a data folder, from its creation on. Before each step that changes the disk, it opens
@@ -47,6 +49,12 @@ class Trial {
       : plan_(std::move(plan)), dice_(plan_.seed, 4, 40), cache_(temp_.path()) {
     for (Events& events : requests_) {
       events = dice_.events(12);
+    }
+    LabelModel labels;
+    for (size_t i = 0; plan_.labels && i < requests_.size(); i += i < kMergeWidth ? 1 : 2) {
+      requests_.at(i).clear();
+      relabels_[i] = labels.random_changes(dice_, 8);
+      labels.apply(i + 1, relabels_[i]);
     }
     run();
   }
@@ -62,7 +70,9 @@ class Trial {
   void open();
   void write_next();
   void expect_read_only();
-  Rows rows_after(size_t requests) const;
+  Mutation mutation_at(size_t request) const;
+  void send(Store& store, size_t request) const;
+  ::testing::AssertionResult holds(const Snapshot& snapshot, size_t requests) const;
 
   // These are called with the mutex held.
   void before_step(std::string_view step);
@@ -73,6 +83,7 @@ class Trial {
   Plan plan_;
   Dice dice_;
   std::array<Events, 12> requests_;
+  std::map<size_t, Relabels> relabels_;  // in the place of those requests
   std::atomic<size_t> acknowledged_ = 0;
   TempDir temp_;
   std::mutex mutex_;
@@ -167,28 +178,46 @@ void Trial::open() {
   options.change_retention = plan_.change_retention;
   const Snapshot recovered = store_.emplace(options).snapshot();
   EXPECT_GE(recovered.position, acknowledged_);
-  EXPECT_TRUE(same_rows(rows_after(recovered.position), scan(recovered)));
+  EXPECT_TRUE(holds(recovered, recovered.position));
   acknowledged_ = recovered.position;
 }
 
 void Trial::write_next() {
-  write(*store_, requests_.at(acknowledged_));
+  send(*store_, acknowledged_);
   ++acknowledged_;
 }
 
 void Trial::expect_read_only() {
   EXPECT_TRUE(is_error(store_->refusal(), Code::read_only));
   EXPECT_TRUE(is_error(error_of([&] { write_next(); }), Code::read_only));
-  EXPECT_TRUE(same_rows(rows_after(acknowledged_), scan(store_->snapshot())));
+  EXPECT_TRUE(holds(store_->snapshot(), acknowledged_));
   store_->close();
 }
 
-Rows Trial::rows_after(size_t requests) const {
+Mutation Trial::mutation_at(size_t request) const {
+  return relabels_.contains(request) ? label_mutation(relabels_.at(request))
+                                     : mutation_of(requests_.at(request));
+}
+
+void Trial::send(Store& store, size_t request) const {
+  if (const auto error = start_write(store, mutation_at(request)).get();
+      error && error->code() != Code::stale) {
+    throw Error(*error);
+  }
+}
+
+// Whether the snapshot has just what the first so many requests did.
+::testing::AssertionResult Trial::holds(const Snapshot& snapshot, size_t requests) const {
   Rows rows;
+  LabelModel labels;
   for (size_t i = 0; i < requests; ++i) {
     add(rows, requests_.at(i));
+    if (relabels_.contains(i)) {
+      labels.apply(i + 1, relabels_.at(i));
+    }
   }
-  return rows;
+  const auto same = same_rows(rows, scan(snapshot));
+  return same ? labels.matches(snapshot) : same;
 }
 
 int Trial::on_sync(const File& file, const std::string& site) {
@@ -248,13 +277,13 @@ void Trial::check(const Image& image, size_t acknowledged, bool go_on) const {
     options.change_retention = plan_.change_retention;
     Store store(options);
     const size_t found = store.snapshot().position;
-    const auto same = same_rows(rows_after(std::max(found, acknowledged)), scan(store.snapshot()));
+    const auto same = holds(store.snapshot(), std::max(found, acknowledged));
     if (!same) {
       throw std::runtime_error(same.message());
     }
     check_history(store);
     if (go_on && start == 0) {
-      write(store, requests_.at(found));
+      send(store, found);
       acknowledged = found + 1;
     }
   }
@@ -265,7 +294,7 @@ void Trial::check_history(Store& store) const {
   const Position oldest = plan_.change_retention > 0 ? 1 : store.history().oldest();
   for (Position position = oldest; position <= store.snapshot().position; ++position) {
     if (store.history().read(position, position, 1).at(0)->mutation.bytes() !=
-        mutation_of(requests_.at(position - 1)).bytes()) {
+        mutation_at(position - 1).bytes()) {
       throw std::runtime_error(fmt::format("history is wrong at position {}", position));
     }
   }
@@ -296,6 +325,10 @@ TEST_P(PowerLossProperty, CutAtAnyStepLosesNoAcknowledgedRequestAndTearsNone) {
 
 TEST(PowerLoss, CutAtAnyStepLosesNoRetainedHistory) {
   EXPECT_EQ(Trial({.seed = 4, .change_retention = kDay}).loss(), "");
+}
+
+TEST_P(PowerLossProperty, CutAtAnyStepKeepsLabelsAndTheirIndexInStep) {
+  EXPECT_EQ(Trial({.seed = static_cast<uint64_t>(GetParam()), .labels = true}).loss(), "");
 }
 
 TEST(PowerLoss, CutDuringRecoveryFromAKillLosesNothing) {

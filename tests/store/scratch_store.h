@@ -26,13 +26,17 @@ inline StoreOptions small_options(const Path& folder,
           .disk = std::move(disk)};
 }
 
-inline std::future<std::optional<Error>> start_write(Store& store, const Events& events) {
+inline std::future<std::optional<Error>> start_write(Store& store, Mutation mutation) {
   const auto outcome = std::make_shared<std::promise<std::optional<Error>>>();
   auto future = outcome->get_future();
-  store.write(mutation_of(events), [outcome](const Error* error) {
+  store.write(std::move(mutation), [outcome](const Error* error) {
     outcome->set_value(error != nullptr ? std::optional(*error) : std::nullopt);
   });
   return future;
+}
+
+inline std::future<std::optional<Error>> start_write(Store& store, const Events& events) {
+  return start_write(store, mutation_of(events));
 }
 
 // Waits for the answer, and throws a refusal.

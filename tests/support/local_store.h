@@ -6,6 +6,7 @@
 #include "base/temp_dir.h"
 #include "http/message.h"
 #include "ingest/json_body.h"
+#include "ingest/label_body.h"
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
@@ -43,6 +44,13 @@ class LocalStore {
       throw Error(parsed.refusals.front().error);
     }
     commit(std::move(parsed.mutation));
+  }
+
+  // Takes the body of POST /v1/labels.
+  void label(std::string_view body) {
+    for (Mutation& mutation : parse_label_merges(body)) {
+      commit(std::move(mutation));
+    }
   }
 
   void commit(Mutation mutation) {
