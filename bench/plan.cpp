@@ -28,6 +28,7 @@ constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"scale", scale_cases},
                                                {"sql", sql_cases},
                                                {"keys", key_cases},
+                                               {"changes", change_cases},
                                                {"prometheus", prometheus_cases},
                                                {"labels", label_cases},
                                                {"access", access_cases}});

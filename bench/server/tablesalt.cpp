@@ -35,9 +35,10 @@ std::vector<Tablet> tablets_of(const Server& server) {
 
 }  // namespace
 
-Tablesalt::Tablesalt(const Options& options, Access access)
+Tablesalt::Tablesalt(const Options& options, Access access, testing::Environment settings)
     : Server(options.scratch),
       binary_(options.binary),
+      settings_(std::move(settings)),
       admin_token_(access.tokens ? "the-benchmark's-admin-token" : "") {
   if (access.tls) {
     certificate_.emplace(certificate_folder_.path());
@@ -55,7 +56,7 @@ http::Client Tablesalt::client() const {
 }
 
 void Tablesalt::start() {
-  testing::Environment environment;
+  testing::Environment environment = settings_;
   if (!admin_token_.empty()) {
     environment["TABLESALT_ADMIN_TOKEN"] = admin_token_;
   }

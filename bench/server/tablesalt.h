@@ -16,10 +16,11 @@ struct Access {
   bool tls = false;
 };
 
-// tablesalt with its default settings, but for access.
+// tablesalt with its default settings, but for access and those given.
 class Tablesalt final : public Server {
  public:
-  explicit Tablesalt(const Options& options, Access access = {});
+  explicit Tablesalt(const Options& options, Access access = {},
+                     testing::Environment settings = {});
 
   std::string_view name() const override { return "tablesalt"; }
   pid_t pid() const override { return process_->pid(); }
@@ -52,6 +53,7 @@ class Tablesalt final : public Server {
 
  private:
   std::filesystem::path binary_;
+  testing::Environment settings_;
   std::string admin_token_;
   TempDir certificate_folder_;
   std::optional<testing::Certificate> certificate_;

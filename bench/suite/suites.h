@@ -23,6 +23,7 @@ std::vector<Case> shape_cases();
 std::vector<Case> scale_cases();
 std::vector<Case> sql_cases();
 std::vector<Case> key_cases();
+std::vector<Case> change_cases();
 std::vector<Case> access_cases();
 std::vector<Case> prometheus_cases();
 std::vector<Case> label_cases();
