@@ -17,9 +17,9 @@ find_library(CSV csv REQUIRED)
 # Only some distributions give LMDB a pkg-config file.
 find_library(LMDB_LIBRARY lmdb REQUIRED)
 find_path(LMDB_INCLUDE_DIR lmdb.h REQUIRED)
-add_library(LMDB::LMDB UNKNOWN IMPORTED)
+add_library(LMDB::LMDB INTERFACE IMPORTED)
 set_target_properties(LMDB::LMDB PROPERTIES
-  IMPORTED_LOCATION ${LMDB_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${LMDB_INCLUDE_DIR})
+  INTERFACE_LINK_LIBRARIES ${LMDB_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${LMDB_INCLUDE_DIR})
 find_file(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 
 find_package(PkgConfig REQUIRED)
