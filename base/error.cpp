@@ -20,6 +20,7 @@ Meaning meaning_of(Code code) {
     case Code::bad_seq:              return {"bad_seq", 400};
     case Code::bad_value:            return {"bad_value", 400};
     case Code::bad_label:            return {"bad_label", 400};
+    case Code::expired:              return {"expired", 400};
     case Code::event_too_large:      return {"event_too_large", 400};
     case Code::bad_parameter:        return {"bad_parameter", 400};
     case Code::bad_request:          return {"bad_request", 400};

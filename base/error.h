@@ -19,6 +19,7 @@ enum class Code : uint8_t {
   bad_time,
   bad_seq,
   bad_value,
+  expired,
   bad_label,
   event_too_large,
   bad_parameter,

@@ -83,6 +83,9 @@ int serve_command(std::map<std::string, std::string> flags, const std::string& c
   }
   Config config = load_config(flags, config_file);
   start_logging(config.log_level);
+  for (const std::string& rule : config.service.store.retention.describe(wall_time())) {
+    spdlog::info("{}", rule);
+  }
   keep_freed_memory();
   config.service.http.max_connections = connection_limit();
   const sigset_t signals = block_signals();

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "config/families.h"
+
 namespace tablesalt {
 namespace {
 
@@ -29,12 +31,16 @@ toml::table parse_file(const std::string& file) {
   }
 }
 
-void read_file(const std::string& file, Givens& givens) {
+void read_file(const std::string& file, Givens& givens, Config& config) {
   for (const auto& [key, value] : parse_file(file)) {
+    if (key == "family") {
+      config.service.store.retention.families = read_families(value);
+      continue;
+    }
     const std::string place = fmt::format("{}, line {}", file, key.source().begin.line);
     const auto setting = std::ranges::find(settings(), key.str(), &Setting::name);
     if (setting == settings().end()) {
-      throw Error(Code::bad_config, "{}: unknown key {}; the keys are {}", place,
+      throw Error(Code::bad_config, "{}: unknown key {}; the keys are {}, family", place,
                   excerpt(key.str()),
                   fmt::join(settings() | std::views::transform(&Setting::name), ", "));
     }
@@ -80,10 +86,10 @@ void check_together(const ServiceOptions& service) {
 
 Config load_config(const std::map<std::string, std::string>& flags, const std::string& file) {
   Givens givens;
-  if (!file.empty()) {
-    read_file(file, givens);
-  }
   Config config;
+  if (!file.empty()) {
+    read_file(file, givens, config);
+  }
   for (const Setting& setting : settings()) {
     const char* const variable = std::getenv(setting.variable().c_str());
     if (const auto flag = flags.find(std::string(setting.name)); flag != flags.end()) {

@@ -135,6 +135,8 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, Text text) {
        config.service.store.change_retention = value_of(parse_duration(text));
      }},
+    {"retention", "TIME", "How long to keep readings whose family sets no max_age (for ever)",
+     [](Config& config, Text text) { config.service.store.retention.max_age = parse_age(text); }},
     {"default_tz", "ZONE", "The zone of times with no offset, and of replies",
      [](Config& config, Text text) {
        config.service.ingest.default_zone = config.service.query.default_zone =
@@ -150,6 +152,16 @@ constexpr auto kSettings = std::to_array<Setting>({
 });
 
 }  // namespace
+
+// Elsewhere 0 often means for ever. Here it would empty the store.
+Nanos parse_age(std::string_view text) {
+  const Nanos age = value_of(parse_duration(text));
+  if (age <= 0) {
+    throw Error(Code::bad_config, "{} would keep nothing; leave it out to keep readings for ever",
+                excerpt(text));
+  }
+  return age;
+}
 
 void set_admin_token(Config& config, std::string_view text) {
   std::string& token = config.service.admin_token = boost::trim_copy(std::string(text));

@@ -63,6 +63,26 @@ void EventWriter::check_finite(const EventKey& key, const Value& value, std::str
   }
 }
 
+void EventWriter::add_name(EventKey& key) {
+  key.mutation = serial_;
+  key.field = mutation_.add_name(key.name);
+  if (options_.expiry.rules()) {
+    cutoffs_.push_back(options_.expiry.cutoff(key.name));
+  }
+}
+
+void EventWriter::refuse_if_expired(Nanos when) {
+  Nanos cutoff = has_fields() ? kDusk : options_.expiry.default_cutoff();
+  mutation_.open_event().for_each_cell(
+      [&](uint32_t field, const Value&) { cutoff = std::min(cutoff, cutoffs_[field]); });
+  if (when < cutoff) {
+    refuse(Error(Code::expired,
+                 "the event of {} has already expired: retention or max_age keeps its readings "
+                 "only from {} on; check the device's clock, or keep them longer",
+                 format_time(when), format_time(cutoff)));
+  }
+}
+
 void EventWriter::refuse_field(const EventKey& key, const Value& value) {
   if (refused()) {
     return;
@@ -198,6 +218,9 @@ Nanos EventWriter::time() {
 void EventWriter::end_event() {
   const std::string_view id = options_.device_prefix.empty() ? device() : prefixed(device());
   const Nanos when = time();
+  if (when < options_.expiry.latest_cutoff() && !refused()) [[unlikely]] {
+    refuse_if_expired(when);
+  }
   if (refused()) {
     causes_.push_back(event_.refusal->code());
     if (refusals_.size() < kMaxReportedErrors) {

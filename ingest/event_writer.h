@@ -78,8 +78,7 @@ class EventWriter {
   // Instead of add(), for a caller that knows which part a value is.
   void add_field(EventKey& key, const Value& value) {
     if (key.mutation != serial_) [[unlikely]] {
-      key.mutation = serial_;
-      key.field = mutation_.add_name(key.name);
+      add_name(key);
     }
     if (++event_.fields > kMaxFieldsInEvent || value.text.size() > kMaxTextBytes) [[unlikely]] {
       refuse_field(key, value);
@@ -127,6 +126,8 @@ class EventWriter {
     std::optional<Error> refusal;
   };
 
+  void add_name(EventKey& key);
+  void refuse_if_expired(Nanos when);
   void refuse_field(const EventKey& key, const Value& value);
   void add_special(EventKey& key, const Value& value, std::string_view spelling);
   void offer(Candidate& best, EventKey& key, const Value& value, std::string_view spelling);
@@ -143,6 +144,7 @@ class EventWriter {
   Tally tally_;
   std::vector<Refusal> refusals_;
   std::vector<Code> causes_;
+  std::vector<Nanos> cutoffs_;  // by the number of a name, if anything expires
   Event event_;
   std::string_view source_;
   std::string prefixed_id_;

@@ -7,6 +7,7 @@
 
 #include "base/parameters.h"
 #include "base/time_parser.h"
+#include "store/erase/retention.h"
 
 namespace tablesalt {
 
@@ -39,6 +40,7 @@ struct WriteOptions {
   bool atomic = false;
   bool stamp = false;
   bool require_time = false;  // refuses an event that would get the server's time
+  Expiry expiry;              // refuses an event that it would hide
 
   // Throws Error(bad_parameter), or Error(not_found) for an unknown preset.
   static WriteOptions take_from(Parameters& parameters, const IngestOptions& settings, Nanos now,

@@ -8,6 +8,7 @@
 #include "query/prometheus/device_metrics.h"
 #include "server/access/token_routes.h"
 #include "server/changes/changes_route.h"
+#include "server/delete_route.h"
 #include "server/file_route.h"
 #include "server/label_routes.h"
 #include "server/operating_routes.h"
@@ -24,6 +25,7 @@ std::span<const Route> routes() {
       {"POST",   "/v1/events",        post_events,              Need::write},
       {"POST",   "/v1/events/*",      post_preset,              Need::write},
       {"GET",    "/v1/events",        get_rows<plan_events>,    Need::read},
+      {"DELETE", "/v1/events",        delete_events,            Need::admin},
       {"GET",    "/v1/latest",        get_rows<plan_latest>,    Need::read},
       {"GET",    "/v1/aggregate",     get_rows<plan_aggregate>, Need::read},
       {"GET",    "/v1/devices",       get_rows<plan_devices>,   Need::read},

@@ -102,6 +102,7 @@ WriteOptions options_of(Backend& backend, const http::Exchange& exchange, std::s
   try {
     Parameters parameters = exchange.request.parameters();
     auto options = WriteOptions::take_from(parameters, backend.options.ingest, wall_time(), preset);
+    options.expiry = backend.store.expiry();
     if (preset.empty()) {
       parameters.refuse_others();
     }

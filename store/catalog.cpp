@@ -1,5 +1,6 @@
 #include "store/catalog.h"
 
+#include <algorithm>
 #include <random>
 
 namespace tablesalt {
@@ -7,19 +8,24 @@ namespace {
 
 constexpr std::string_view kMagic = "tsaltCAT";
 
-void put_run(Bytes& out, const RunInfo& run) {
-  for (const uint64_t number : {run.id, run.rows, run.devices, run.seal.bytes}) {
+// A backup's catalog may be older than what a run has applied since, and its copy will give those
+// positions to other deletes.
+void put_run(Bytes& out, const Run& file, Position flushed) {
+  const RunInfo& run = file.info();
+  for (const uint64_t number : {run.id, run.rows, run.devices, run.weight, run.seal.bytes}) {
     put_varint(out, number);
   }
   put_span(out, run.extent.span);
   put_varint(out, run.extent.has_seqs ? 1 : 0);
   out.put(run.seal.tree_checksum);
   out.put(run.index_checksum);
+  put_varint(out, std::min(file.applied().deletes, flushed));
+  put_signed(out, file.applied().expiry);
 }
 
 std::shared_ptr<Run> take_run(Decoder& in, const std::shared_ptr<RunFolder>& folder) {
   RunInfo info;
-  for (uint64_t* number : {&info.id, &info.rows, &info.devices, &info.seal.bytes}) {
+  for (uint64_t* number : {&info.id, &info.rows, &info.devices, &info.weight, &info.seal.bytes}) {
     *number = in.varint();
   }
   info.extent = {take_span(in), in.varint() != 0};
@@ -27,15 +33,16 @@ std::shared_ptr<Run> take_run(Decoder& in, const std::shared_ptr<RunFolder>& fol
   info.index_checksum = in.fixed<uint64_t>();
   auto run = std::make_shared<Run>(folder, info);
   run->set_listed(true);
+  run->set_applied({in.varint(), in.signed_varint()});
   return run;
 }
 
-void put_generation(Bytes& out, const Generation& generation) {
+void put_generation(Bytes& out, const Generation& generation, Position flushed) {
   put_varint(out, generation.tier);
   put_varint(out, generation.last);
   put_varint(out, generation.runs.size());
   put_varint(out, generation.summary ? 1 : 0);
-  generation.for_each_file([&](const Run& run) { put_run(out, run.info()); });
+  generation.for_each_file([&](const Run& run) { put_run(out, run, flushed); });
 }
 
 Generation take_generation(Decoder& in, const std::shared_ptr<RunFolder>& folder) {
@@ -49,12 +56,30 @@ Generation take_generation(Decoder& in, const std::shared_ptr<RunFolder>& folder
   return generation;
 }
 
+bool is_applied_in(const Tablet& tablet, const Tombstone& tombstone) {
+  return std::ranges::all_of(tablet, [&](const Generation& generation) {
+    bool applied = true;
+    generation.for_each_file([&](const Run& run) {
+      applied = applied && !tombstone.may_hide(run.span(), run.applied());
+    });
+    return applied;
+  });
+}
+
 }  // namespace
 
 uint64_t Generation::bytes() const {
   uint64_t bytes = 0;
   for_each_file([&](const Run& run) { bytes += run.info().seal.bytes; });
   return bytes;
+}
+
+TimeSpan Generation::span() const {
+  TimeSpan span;
+  for (const auto& run : runs) {
+    span.cover(run->span());
+  }
+  return span;
 }
 
 uint64_t random_epoch() {
@@ -70,6 +95,20 @@ uint64_t Catalog::bytes() const {
   return bytes;
 }
 
+void Catalog::drop_applied_tombstones() {
+  std::erase_if(tombstones, [&](const auto& tombstone) {
+    return std::ranges::all_of(tombstone->tablets, [&](size_t index) {
+      return is_applied_in(tablets[index], *tombstone);
+    });
+  });
+}
+
+void Catalog::adopt_rules(uint64_t fingerprint) {
+  if (std::exchange(rules, fingerprint) != fingerprint) {
+    for_each_file([](Run& run) { run.set_applied({.deletes = run.applied().deletes}); });
+  }
+}
+
 Bytes Catalog::encode() const {
   Bytes out;
   put_file_header(out, kMagic);
@@ -79,12 +118,18 @@ Bytes Catalog::encode() const {
   for (size_t index = 0; index < all_tablets(); ++index) {
     put_varint(out, tablet(index).size());
     for (const Generation& generation : tablet(index)) {
-      put_generation(out, generation);
+      put_generation(out, generation, flushed);
     }
   }
   put_varint(out, registry ? 1 : 0);
   if (registry) {
-    put_run(out, registry->info());
+    put_run(out, *registry, flushed);
+  }
+  out.put(rules);
+  put_varint(out, tombstones.size());
+  for (const auto& tombstone : tombstones) {
+    put_varint(out, tombstone->position);
+    put_selection(out, tombstone->selection);
   }
   out.put(stable_hash(out.view()));
   return out;
@@ -105,6 +150,13 @@ Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>
     }
   }
   catalog.registry = in.varint() != 0 ? take_run(in, folder) : nullptr;
+  catalog.rules = in.fixed<uint64_t>();
+  catalog.tombstones.resize(in.count(in.rest().size()));
+  for (auto& tombstone : catalog.tombstones) {
+    const Position position = in.varint();
+    tombstone =
+        std::make_shared<const Tombstone>(position, take_selection(in), catalog.tablets.size());
+  }
   return catalog;
 }
 

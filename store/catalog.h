@@ -15,6 +15,7 @@ struct Generation {
   std::shared_ptr<Run> summary;            // of all the runs, if there are several
 
   uint64_t bytes() const;
+  TimeSpan span() const;
 
   template <typename Visit>
   void for_each_file(Visit&& visit) const {
@@ -37,6 +38,8 @@ struct Catalog {
   std::vector<Tablet> tablets;
   std::shared_ptr<Run> registry;  // or null; a flush that changes it writes it anew
   Tablet labels;                  // of all devices, with their index
+  Tombstones tombstones;          // up to `flushed`, while some run does not reflect them
+  uint64_t rules = 0;  // the fingerprint of the retention that the runs' Applied::expiry is about
 
   static Catalog fresh(size_t tablets);
 
@@ -60,6 +63,11 @@ struct Catalog {
   }
 
   uint64_t bytes() const;  // of all the runs
+
+  void drop_applied_tombstones();
+
+  // Says which retention holds from now on. Call it before the runs are shared.
+  void adopt_rules(uint64_t fingerprint);
 
   Bytes encode() const;
 

@@ -1,5 +1,7 @@
 #include "store/committer.h"
 
+#include <spdlog/spdlog.h>
+
 #include <future>
 
 #include "base/thread_pool.h"
@@ -9,6 +11,8 @@ namespace tablesalt {
 namespace {
 
 constexpr size_t kMaxGroupBytes = 4 * MiB;
+constexpr size_t kMaxUnflushedDeletes = 512;
+constexpr uint64_t kSmallLogBytes = 1 * MiB;
 constexpr double kCrowd = 8;
 constexpr std::chrono::seconds kFailureMemory(5);
 
@@ -16,6 +20,23 @@ constexpr std::chrono::seconds kFailureMemory(5);
 uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
   const uint64_t tablet_bytes = state.stored_bytes / state.snapshot.tablets();
   return active_bytes + state.frozen_bytes + std::min<uint64_t>(tablet_bytes, 1024 * MiB) + 8 * MiB;
+}
+
+// Whether a flush would let the sweepers give disk back.
+bool holds_garbage(const Memtable& memtable, const Expiry& expiry) {
+  TimeSpan span;
+  for (size_t tablet = 0; tablet < memtable.label_tablet(); ++tablet) {
+    span.cover(memtable.extent(tablet).span);
+  }
+  return memtable.tombstone_count() > 0 || (!span.empty() && span.last < expiry.latest_cutoff());
+}
+
+uint64_t bytes_in(const Path& folder) {
+  uint64_t bytes = 0;
+  for (const Path& file : list_folder(folder)) {
+    bytes += file_size(file);
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -63,7 +84,10 @@ void Committer::stop() {
 void Committer::run(const std::stop_token& stop) {
   name_thread("commit");
   double recent_writers = 0;
-  for (std::vector<Request> group; take_group(group, stop); group.clear()) {
+  for (std::vector<Request> group; take_group(group, stop); group.clear(), tidy()) {
+    if (group.empty()) {
+      continue;
+    }
     // With many writers, a commit that waits for the network threads to pause serves more of them.
     recent_writers += (static_cast<double>(group.size()) - recent_writers) / 8;
     set_wakes_politely(recent_writers >= kCrowd);
@@ -87,11 +111,12 @@ void Committer::run(const std::stop_token& stop) {
   }
 }
 
-// A group is some writes, or some label changes, or one freeze.
+// A group is some writes, some label changes, some deletes, or one freeze. It is empty when it is
+// time to tidy.
 bool Committer::take_group(std::vector<Request>& group, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  if (!queued_.wait(lock, stop, [&] { return !queue_.empty(); })) {
-    return false;
+  if (!queued_.wait_until(lock, stop, tidy_at_, [&] { return !queue_.empty(); })) {
+    return !stop.stop_requested();
   }
   size_t bytes = 0;
   do {
@@ -99,7 +124,8 @@ bool Committer::take_group(std::vector<Request>& group, const std::stop_token& s
     queue_.pop_front();
     bytes += taken.mutation ? taken.mutation->bytes().size() : kMaxGroupBytes;
   } while (bytes < kMaxGroupBytes && !queue_.empty() && queue_.front().mutation &&
-           queue_.front().is_of_labels() == group.front().is_of_labels());
+           queue_.front().is_of_labels() == group.front().is_of_labels() &&
+           queue_.front().is_delete() == group.front().is_delete());
   return true;
 }
 
@@ -110,14 +136,7 @@ void Committer::commit(std::span<Request> group) {
   for (const Request& request : group) {
     bytes += mutations.emplace_back(request.mutation->bytes()).size();
   }
-  if (const auto error = refusal(contents_.state(), bytes)) {
-    throw Error(*error);
-  }
-  if (active_bytes_ >= options_.memtable_bytes ||
-      log_.segment_bytes() >= 2 * options_.memtable_bytes) {
-    wait_for_room(group.front().deadline);
-    freeze_memtable();
-  }
+  make_room(group, bytes);
   const Position first = log_.last() + 1;
   const std::optional<Mutation> label_rows = decide_labels(group, first);
   const auto start = Clock::now();
@@ -170,6 +189,19 @@ void Committer::apply(std::span<const Request> group, Position first,
   load_.add(events, wall_time());
 }
 
+// Deletes are how a full disk is mended, so they may use the reserve, and wait for no flush.
+void Committer::make_room(std::span<const Request> group, size_t bytes) {
+  const bool deletes = group.front().is_delete();
+  if (const auto error = deletes ? folder_.disk().failure() : refusal(contents_.state(), bytes)) {
+    throw Error(*error);
+  }
+  if (!deletes && (active_bytes_ >= options_.memtable_bytes ||
+                   log_.segment_bytes() >= 2 * options_.memtable_bytes)) {
+    wait_for_room(group.front().deadline);
+    freeze_memtable();
+  }
+}
+
 void Committer::wait_for_room(Clock::time_point deadline) const {
   const auto may_freeze = [](const Contents::State& state) {
     return !state.snapshot.frozen && !is_behind(*state.snapshot.catalog);
@@ -193,6 +225,30 @@ void Committer::freeze_memtable() {
     log_.rotate(flushed);
     contents_.freeze();
     active_bytes_ = 0;
+  }
+}
+
+// Compaction sees only what is flushed, and a quiet store would never flush by itself. Nor would it
+// reuse the log's files; small ones stay, for the sake of the change feed.
+void Committer::tidy() noexcept {
+  const auto now = Clock::now();
+  if (now < tidy_at_ && contents_.active().tombstone_count() < kMaxUnflushedDeletes) {
+    return;
+  }
+  tidy_at_ = now + options_.sweep_interval;
+  try {
+    if (folder_.disk().failure()) {
+      return;
+    }
+    if (holds_garbage(contents_.active(), contents_.expiry())) {
+      freeze_memtable();
+      log_has_garbage_ = true;
+    } else if (contents_.snapshot().catalog->flushed == log_.last() &&
+               std::exchange(log_has_garbage_, false) && bytes_in(folder_.log()) > kSmallLogBytes) {
+      log_.trim();
+    }
+  } catch (const std::exception& error) {
+    spdlog::warn("cannot give disk back yet: {}", error.what());
   }
 }
 

@@ -47,6 +47,7 @@ class Committer {
     std::optional<Error> refusal;  // why it is void, though it was logged
 
     bool is_of_labels() const { return mutation && mutation->kind() == Mutation::Kind::labels; }
+    bool is_delete() const { return mutation && mutation->kind() == Mutation::Kind::erase; }
   };
 
   void enqueue(std::optional<Mutation> mutation, WriteDone done);
@@ -56,8 +57,10 @@ class Committer {
   std::optional<Mutation> decide_labels(std::span<Request> group, Position first) const;
   void apply(std::span<const Request> group, Position first,
              const std::optional<Mutation>& label_rows) noexcept;
+  void make_room(std::span<const Request> group, size_t bytes);
   void wait_for_room(Clock::time_point deadline) const;
   void freeze_memtable();
+  void tidy() noexcept;
   std::optional<Error> refusal(const Contents::State& state, size_t incoming_bytes) const;
 
   const StoreOptions& options_;
@@ -67,6 +70,8 @@ class Committer {
   TabletLoad load_;
   std::atomic<size_t> active_bytes_;
   std::atomic<Clock::time_point> log_failed_at_ = Clock::time_point::min();
+  Clock::time_point tidy_at_ = Clock::now() + options_.sweep_interval;
+  bool log_has_garbage_ = false;
   mutable std::mutex mutex_;
   std::optional<Error> log_failure_;
   std::condition_variable_any queued_;

@@ -2,10 +2,13 @@
 
 namespace tablesalt {
 
-Contents::Contents(DataFolder& folder, Catalog catalog, size_t memtable_bytes)
+Contents::Contents(DataFolder& folder, Catalog catalog, const StoreOptions& options)
     : folder_(folder),
-      pages_(std::make_shared<PagePool>(memtable_bytes)),
+      rules_(options.retention.empty() ? nullptr : std::make_shared<Retention>(options.retention)),
+      clock_(options.clock),
+      pages_(std::make_shared<PagePool>(options.memtable_bytes)),
       active_(std::make_shared<Memtable>(catalog.tablets.size(), pages_)) {
+  catalog.adopt_rules(options.retention.fingerprint());
   state_.stored_bytes = catalog.bytes();
   state_.snapshot.position = catalog.flushed;
   state_.snapshot.active = active_;
@@ -18,8 +21,11 @@ Contents::State Contents::state() const {
 }
 
 Snapshot Contents::snapshot() const {
-  const std::lock_guard lock(mutex_);
-  return state_.snapshot;
+  std::unique_lock lock(mutex_);
+  Snapshot now = state_.snapshot;
+  lock.unlock();
+  now.expiry = expiry();
+  return now;
 }
 
 Contents::State Contents::wait(const std::function<bool(const State&)>& ready,
@@ -46,6 +52,7 @@ void Contents::commit(const std::function<void(Catalog&)>& edit) {
   const auto current = snapshot().catalog;
   const auto next = std::make_shared<Catalog>(*current);
   edit(*next);
+  next->drop_applied_tombstones();
   folder_.replace_catalog(*current, *next);
   const uint64_t stored_bytes = next->bytes();
   update([&](State& state) {

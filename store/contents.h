@@ -24,10 +24,11 @@ class Contents {
     std::optional<Error> compaction_failure;
   };
 
-  Contents(DataFolder& folder, Catalog catalog, size_t memtable_bytes);
+  Contents(DataFolder& folder, Catalog catalog, const StoreOptions& options);
 
   State state() const;
-  Snapshot snapshot() const;
+  Snapshot snapshot() const;  // unlike that of a State, it has the expiry of this moment
+  Expiry expiry() const { return rules_ ? Expiry(rules_, clock_()) : Expiry(); }
 
   // Returns the state once `ready` holds for it, the deadline passes or a stop is requested.
   State wait(const std::function<bool(const State&)>& ready,
@@ -51,6 +52,8 @@ class Contents {
 
  private:
   DataFolder& folder_;
+  std::shared_ptr<const Retention> rules_;  // or null
+  std::function<Nanos()> clock_;
   std::shared_ptr<PagePool> pages_;
   std::shared_ptr<Memtable> active_;
   std::mutex commit_mutex_;

@@ -41,6 +41,7 @@ class EventRecord {
   const char* end() const { return start_ + bytes().size(); }
   Nanos time() const { return load<Nanos>(start_ + 4); }
   uint32_t seq() const { return load<uint32_t>(start_ + 12); }
+  bool has_cells() const { return bytes().size() > kRecordHeaderBytes; }
 
   // Calls visit(field, value) for each cell. If a field repeats, its last cell counts.
   template <typename Visit>

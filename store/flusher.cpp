@@ -39,22 +39,26 @@ void Flusher::run(const std::stop_token& stop) {
 void Flusher::flush(const Contents::State& state) {
   const auto everything = std::make_shared<const Selection>();
   std::vector<std::shared_ptr<Run>> runs(state.snapshot.catalog->all_tablets());
+  const Mask deletes{state.snapshot.frozen->tombstones(state.frozen_last)};
+  const Applied applied{.deletes = state.frozen_last};
   helpers_.for_each(runs.size(), width_, [&](size_t tablet) {
     Merge rows;
     rows.add(std::make_unique<MemtableSource>(state.snapshot.frozen, tablet, state.frozen_last,
-                                              everything),
+                                              everything, Part::rows,
+                                              deletes.within(tablet, {}).tombstones),
              {});
-    runs[tablet] = write_run(folder_.runs(), std::move(rows));
+    runs[tablet] = write_run(folder_.runs(), std::move(rows), applied);
   });
   std::shared_ptr<Run> registry = state.snapshot.catalog->registry;
   if (!state.snapshot.frozen->extent(state.snapshot.frozen->registry_tablet()).span.empty()) {
     const Snapshot frozen{state.snapshot.catalog, state.snapshot.frozen, nullptr,
                           state.frozen_last};
-    registry = write_run(folder_.runs(), frozen.scan_registry());
+    registry = write_run(folder_.runs(), frozen.scan_registry(), applied);
   }
   contents_.commit([&](Catalog& catalog) {
     catalog.registry = registry;
     catalog.flushed = state.frozen_last;
+    std::ranges::copy(deletes.tombstones, std::back_inserter(catalog.tombstones));
     for (size_t tablet = 0; tablet < runs.size(); ++tablet) {
       if (runs[tablet]) {
         catalog.tablet(tablet).push_back({.last = state.frozen_last, .runs = {runs[tablet]}});

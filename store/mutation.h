@@ -85,6 +85,12 @@ class MutationBuilder {
     bytes_.end_at(write_cell(bytes_.room(kCellRoom + value.text.size()), field, value));
   }
 
+  // The cells added since the last event, until the next call.
+  EventRecord open_event() {
+    EventRecord::write_header(bytes_.data() + mark_.bytes, bytes_.size() - mark_.bytes, 0, 0);
+    return EventRecord(bytes_.data() + mark_.bytes);
+  }
+
   // Makes an event of the cells added since the last one.
   void end_event(std::string_view device, Nanos time, uint32_t seq);
 

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/time.h"
 #include "store/disk.h"
+#include "store/erase/retention.h"
 
 namespace tablesalt {
 
@@ -30,6 +31,10 @@ struct StoreOptions {
   std::chrono::milliseconds write_patience = std::chrono::seconds(10);
   Nanos change_retention = 0;  // how long flushed log segments are kept
   WindowSize window;
+  Retention retention;
+  std::function<Nanos()> clock = wall_time;  // by which readings expire
+  // How often to look for disk that deletes and expiry can give back.
+  std::chrono::milliseconds sweep_interval = std::chrono::seconds(5);
   std::shared_ptr<Disk> disk = std::make_shared<Disk>();
   std::function<void(std::chrono::nanoseconds)> on_sync;  // told how long each commit took
   std::function<void()> after_group;  // called once all the writers of a group have been told

@@ -116,6 +116,24 @@ std::optional<std::string_view> DeviceSet::seek(std::string_view device) const {
   return end_ && device >= *end_ ? std::nullopt : std::optional(device);
 }
 
+bool DeviceSet::overlaps(const DeviceSet& other) const {
+  for (auto mine = seek({}); mine;) {
+    const auto theirs = other.seek(*mine);
+    if (!theirs || theirs == mine) {
+      return theirs.has_value();
+    }
+    mine = seek(*theirs);
+  }
+  return false;
+}
+
+bool DeviceSet::includes(const DeviceSet& other) const {
+  if (other.list_) {
+    return std::ranges::all_of(*other.list_, [&](const auto& device) { return contains(device); });
+  }
+  return !list_ && first_ <= other.first_ && (!end_ || (other.end_ && *other.end_ <= *end_));
+}
+
 std::vector<size_t> DeviceSet::tablets_among(size_t tablets) const {
   std::vector<size_t> salts(list_ ? list_->size() : tablets);
   for (size_t i = 0; i < salts.size(); ++i) {

@@ -23,6 +23,11 @@ class DeviceSet {
   std::optional<std::string_view> seek(std::string_view device) const;
   bool contains(std::string_view device) const { return seek(device) == device; }
 
+  bool overlaps(const DeviceSet& other) const;
+
+  // Whether it is sure to have all of the other's members.
+  bool includes(const DeviceSet& other) const;
+
   // The range that holds the members: from `first`, and before `end` if there is one.
   const std::string& first() const { return first_; }
   const std::optional<std::string>& end() const { return end_; }

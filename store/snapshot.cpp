@@ -1,5 +1,6 @@
 #include "store/snapshot.h"
 
+#include "store/erase/masked_runs.h"
 #include "store/memtable/memtable_source.h"
 
 namespace tablesalt {
@@ -50,11 +51,17 @@ void for_each_memtable(const Snapshot& snapshot, size_t tablet, const Selection&
   }
 }
 
+// Packed rows were masked when they were packed.
 void add_memory(Merge& merge, const Snapshot& snapshot, size_t tablet, Part part,
-                const std::shared_ptr<const Selection>& selection, const Key& from) {
+                const std::shared_ptr<const Selection>& selection, const Key& from,
+                const Mask& mask = {}) {
   for_each_memtable(snapshot, tablet, *selection, [&](const auto& memtable) {
+    const auto open = [&](std::shared_ptr<const Selection> read) {
+      return std::make_unique<MemtableSource>(memtable, tablet, snapshot.position, std::move(read),
+                                              part, mask.tombstones);
+    };
     merge.add(
-        std::make_unique<MemtableSource>(memtable, tablet, snapshot.position, selection, part),
+        Mask{.expiry = mask.expiry}.over(memtable->extent(tablet).span, {}).cover(selection, open),
         from);
   });
   if (snapshot.packed) {
@@ -65,16 +72,45 @@ void add_memory(Merge& merge, const Snapshot& snapshot, size_t tablet, Part part
 }  // namespace
 
 void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
-              const std::shared_ptr<const Selection>& selection, const Key& from) {
+              const std::shared_ptr<const Selection>& selection, const Key& from,
+              const Mask& mask) {
   const auto start = selection->seek(from.view());
   if (!start) {
     return;
   }
-  for_each_run(generations, part, *selection, [&](const Run& run, Part read) {
-    // Starting each run at its first time lets one device's history open them one after another.
-    merge.add(run.source(read, selection),
-              std::max(start->view(), KeyView{start->device, run.span().first}));
-  });
+  for (const Generation& generation : generations) {
+    for_each_run({&generation, 1}, part, *selection, [&](const Run& run, Part read) {
+      add_masked(merge, run, read, mask, selection, *start);
+      if (read == Part::rows || mask.tombstones.empty()) {
+        return;
+      }
+      // Where a delete has hidden a last reading, the next level down has the one before it.
+      const bool of_all = &run == generation.summary.get();
+      const Nanos first = (of_all ? generation.span() : run.span()).first;
+      const auto unsure = beyond_summary(run, first, mask, *selection, *start);
+      if (unsure && of_all) {
+        const Generation runs{.runs = generation.runs};
+        add_runs(merge, {&runs, 1}, part, unsure, from, mask);
+      } else if (unsure) {
+        add_masked(merge, run, Part::rows, mask, unsure, *start);
+      }
+    });
+  }
+}
+
+Mask Snapshot::mask() const {
+  Mask all{catalog->tombstones, expiry};
+  std::ranges::copy(packed_tombstones, std::back_inserter(all.tombstones));
+  for (const auto* memtable : {&frozen, &active}) {
+    if (*memtable) {
+      std::ranges::move((*memtable)->tombstones(position), std::back_inserter(all.tombstones));
+    }
+  }
+  return all;
+}
+
+Mask Snapshot::mask_of(size_t tablet) const {
+  return tablet < tablets() ? Mask{mask().within(tablet, {}).tombstones, expiry} : Mask();
 }
 
 void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions& options) const {
@@ -82,11 +118,13 @@ void Snapshot::scan(Merge& merge, const Selection& selection, const ScanOptions&
     scan_labels(merge, selection, options);
     return;
   }
+  const Mask all = mask();
   for (const size_t tablet :
        options.tablet ? std::vector{*options.tablet} : selection.devices.tablets_among(tablets())) {
     const auto narrowed = in_tablet(selection, tablet, tablets());
-    add_runs(merge, catalog->tablets[tablet], options.part, narrowed, options.from);
-    add_memory(merge, *this, tablet, options.part, narrowed, options.from);
+    const Mask hidden = all.within(tablet, *narrowed);
+    add_runs(merge, catalog->tablets[tablet], options.part, narrowed, options.from, hidden);
+    add_memory(merge, *this, tablet, options.part, narrowed, options.from, hidden);
   }
 }
 
@@ -121,6 +159,9 @@ bool Snapshot::is_quick(const Selection& selection, Part part) const {
   }
   uint64_t rows = 0;
   for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    if (part == Part::summary && !mask().within(tablet, selection).tombstones.empty()) {
+      part = Part::rows;
+    }
     for_each_run(catalog->tablets[tablet], part, selection, [&](const Run& run, Part read) {
       if (rows <= kQuickRows) {
         rows += run.rows_to_decode(read, selection).value_or(kQuickRows + 1);
@@ -147,16 +188,20 @@ uint64_t Snapshot::stored_rows(const Selection& selection) const {
 
 Snapshot Snapshot::detached(const Selection& selection, Part part, bool with_labels) const {
   auto rows = std::make_shared<std::vector<PackedRows>>(tablets());
+  const Mask all = mask();
   for (const size_t tablet : selection.devices.tablets_among(tablets())) {
     Merge merge;
-    add_memory(merge, *this, tablet, part, in_tablet(selection, tablet, tablets()), {});
+    add_memory(merge, *this, tablet, part, in_tablet(selection, tablet, tablets()), {},
+               all.within(tablet, selection));
     (*rows)[tablet] = PackedRows(std::move(merge));
   }
-  return {
-      .catalog = catalog,
-      .position = position,
-      .packed = std::move(rows),
-      .packed_labels = with_labels ? pack_labels(selection.devices) : decltype(packed_labels)()};
+  return {.catalog = catalog,
+          .position = position,
+          .packed = std::move(rows),
+          .packed_labels = with_labels ? pack_labels(selection.devices) : decltype(packed_labels)(),
+          .packed_tombstones = {all.tombstones.begin() + std::ssize(catalog->tombstones),
+                                all.tombstones.end()},
+          .expiry = expiry};
 }
 
 size_t Snapshot::packed_bytes() const {

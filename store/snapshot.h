@@ -7,6 +7,7 @@
 
 #include "store/batch/merge.h"
 #include "store/catalog.h"
+#include "store/erase/mask.h"
 #include "store/memtable/memtable.h"
 #include "store/memtable/packed_rows.h"
 
@@ -27,10 +28,13 @@ struct Snapshot {
   Position position = 0;
   std::shared_ptr<const std::vector<PackedRows>> packed;  // by tablet, in place of the memtables
   std::vector<std::shared_ptr<const PackedRows>> packed_labels;
+  Tombstones packed_tombstones;  // those of the memtables that it has let go
+  Expiry expiry;
 
   size_t tablets() const { return catalog->tablets.size(); }
 
-  // Adds the selected rows to a merge, with the selected fields. A row may have none of them.
+  // Adds the selected rows to a merge, with the selected fields, less what is deleted or has
+  // expired. A row may have none of them; if some fields are named, such a row means nothing.
   void scan(Merge& merge, const Selection& selection, const ScanOptions& options = {}) const;
 
   // All the rows that mutations of Kind::registry have written.
@@ -54,13 +58,25 @@ struct Snapshot {
                     bool with_labels = true) const;
   size_t packed_bytes() const;
 
+  // What is hidden in a tablet's runs. Nothing is in that of the labels.
+  Mask mask_of(size_t tablet) const;
+
+  // The store as its last flush left it, with this expiry, and how far a run that is written from
+  // that has applied them.
+  Snapshot runs_only() const {
+    return {.catalog = catalog, .position = catalog->flushed, .expiry = expiry};
+  }
+  Applied applied() const { return {position, expiry.now()}; }
+
  private:
+  Mask mask() const;
   void scan_labels(Merge& merge, const Selection& selection, const ScanOptions& options) const;
   std::vector<std::shared_ptr<const PackedRows>> pack_labels(const DeviceSet& devices) const;
 };
 
 // Adds to a merge the runs of some generations, oldest first, that overlap the selection.
 void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
-              const std::shared_ptr<const Selection>& selection, const Key& from = {});
+              const std::shared_ptr<const Selection>& selection, const Key& from = {},
+              const Mask& mask = {});
 
 }  // namespace tablesalt

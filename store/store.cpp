@@ -11,7 +11,7 @@ namespace tablesalt {
 Store::Store(StoreOptions options)
     : options_(std::move(options)),
       folder_(options_.disk, make_folder(options_.folder)),
-      contents_(folder_, open_catalog(), options_.memtable_bytes),
+      contents_(folder_, open_catalog(), options_),
       flusher_(folder_, recovered()),
       compactor_(std::in_place, options_, folder_, contents_),
       segments_(folder_.disk(), folder_.log(), snapshot().catalog->epoch,

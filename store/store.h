@@ -41,6 +41,7 @@ class Store {
 
   // It has every write that was done before the call.
   Snapshot snapshot() const { return contents_.snapshot(); }
+  Expiry expiry() const { return contents_.expiry(); }
 
   History& history() { return history_; }
 

@@ -41,7 +41,7 @@ Tablesalt::Tablesalt(const Options& options, Access access, testing::Environment
       settings_(std::move(settings)),
       admin_token_(access.tokens ? "the-benchmark's-admin-token" : "") {
   if (access.tls) {
-    certificate_.emplace(certificate_folder_.path());
+    flags_ = certificate_.emplace(certificate_folder_.path()).serve_flags();
   }
   start();
 }
@@ -60,9 +60,7 @@ void Tablesalt::start() {
   if (!admin_token_.empty()) {
     environment["TABLESALT_ADMIN_TOKEN"] = admin_token_;
   }
-  process_ = std::make_unique<testing::ServerProcess>(
-      data(), certificate_ ? certificate_->serve_flags() : std::vector<std::string>(), environment,
-      binary_);
+  process_ = std::make_unique<testing::ServerProcess>(data(), flags_, environment, binary_);
 }
 
 void Tablesalt::stop() {

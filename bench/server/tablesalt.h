@@ -39,6 +39,7 @@ class Tablesalt final : public Server {
 
   // From the next start on.
   void turn_tokens_off() { admin_token_.clear(); }
+  void set_flags(std::vector<std::string> flags) { flags_ = std::move(flags); }
 
   void kill() { process_->kill(); }
 
@@ -55,6 +56,7 @@ class Tablesalt final : public Server {
   std::filesystem::path binary_;
   testing::Environment settings_;
   std::string admin_token_;
+  std::vector<std::string> flags_;
   TempDir certificate_folder_;
   std::optional<testing::Certificate> certificate_;
   std::unique_ptr<testing::ServerProcess> process_;

@@ -22,6 +22,7 @@ std::vector<Case> query_cases();
 std::vector<Case> shape_cases();
 std::vector<Case> scale_cases();
 std::vector<Case> sql_cases();
+std::vector<Case> erase_cases();
 std::vector<Case> key_cases();
 std::vector<Case> change_cases();
 std::vector<Case> access_cases();

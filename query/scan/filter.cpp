@@ -3,19 +3,6 @@
 #include <algorithm>
 
 namespace tablesalt {
-namespace {
-
-void drop_rows_without_cells(const Batch& batch, std::vector<uint8_t>& wanted) {
-  std::vector<uint8_t> has_cell(batch.size());
-  for (const Column& column : batch.columns) {
-    for (const Row row : column.rows) {
-      has_cell[row] = 1;
-    }
-  }
-  std::ranges::transform(wanted, has_cell, wanted.begin(), std::bit_and());
-}
-
-}  // namespace
 
 Selection Filter::to_read() const {
   Selection wider = selection;
@@ -38,7 +25,7 @@ Batch Filter::apply(Batch batch) const {
   std::erase_if(batch.columns,
                 [&](const Column& column) { return !selection.fields.contains(column.name); });
   if (!all_rows_have_a_field()) {
-    drop_rows_without_cells(batch, wanted);
+    std::ranges::transform(wanted, batch.rows_with_cells(), wanted.begin(), std::bit_and());
   }
   return batch.subset(ranges_of(wanted));
 }

@@ -23,6 +23,8 @@ Result<std::string> parse_id(std::string_view text) {
   return std::string(text);
 }
 
+}  // namespace
+
 Result<std::string> parse_prefix(std::string_view text) {
   const auto last = static_cast<unsigned char>(text.back());
   if (last >= 0x80 || std::isalnum(last) != 0) {
@@ -32,8 +34,6 @@ Result<std::string> parse_prefix(std::string_view text) {
   }
   return parse_id(text);
 }
-
-}  // namespace
 
 Grant Grant::take_from(Parameters& given) {
   const auto scope = given.take_as<Scope>("scope", parse_scope);

@@ -24,6 +24,9 @@ enum class Need : uint8_t {
   admin,
 };
 
+// A prefix of device ids that ends in a separator. The text is not empty.
+Result<std::string> parse_prefix(std::string_view text);
+
 // What a token allows.
 struct Grant {
   Scope scope = Scope::admin;

@@ -90,6 +90,25 @@ size_t Batch::memory_bytes() const {
   return bytes;
 }
 
+size_t Batch::weight() const {
+  size_t weight = size();
+  for (const Column& column : columns) {
+    weight += column.size() * kCellWeight + column.text.size();
+  }
+  return weight;
+}
+
+std::vector<uint8_t> Batch::rows_with_cells() const {
+  const bool all = std::ranges::find(columns, size(), &Column::size) != columns.end();
+  std::vector<uint8_t> has_cell(size(), all ? 1 : 0);
+  for (size_t column = 0; !all && column < columns.size(); ++column) {
+    for (const Row row : columns[column].rows) {
+      has_cell[row] = 1;
+    }
+  }
+  return has_cell;
+}
+
 Batch Batch::subset(std::span<const Range> ranges) const {
   Batch kept;
   if (ranges.empty()) {

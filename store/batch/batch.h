@@ -179,6 +179,12 @@ class Batch {
   bool has_seqs() const;
   size_t memory_bytes() const;
 
+  // A measure of what it holds, which adds up over any parts of it.
+  size_t weight() const;
+
+  // By row: 1 if it has any cell, else 0.
+  std::vector<uint8_t> rows_with_cells() const;
+
   // A copy with only those rows. The ranges rise and do not overlap.
   Batch subset(std::span<const Range> ranges) const;
 

@@ -5,15 +5,22 @@
 #include "store/compaction/policy.h"
 #include "store/labels/live_rows.h"
 #include "store/run/run_writer.h"
-#include "store/snapshot.h"
 
 namespace tablesalt {
 namespace {
 
-Merge merge_of(std::span<const Generation> generations, Part part, Selection selection = {}) {
-  Merge merge;
-  add_runs(merge, generations, part, std::make_shared<const Selection>(std::move(selection)));
-  return merge;
+// If an older run had the key of a reading that max_versions removes, its value would come back.
+bool overlaps_older_run(const Tablet& tablet, std::span<const Generation> inputs) {
+  TimeSpan span;
+  for (const Generation& input : inputs) {
+    span.cover(input.span());
+  }
+  const Selection times{.from = span.first, .to = span.last + 1};
+  return std::ranges::any_of(tablet, [&](const Generation& other) {
+    return other.last < inputs.front().last &&
+           std::ranges::any_of(
+               other.runs, [&](const auto& run) { return times.overlaps(run->span()); });
+  });
 }
 
 struct Totals {
@@ -66,29 +73,38 @@ Survey survey(Merge keys, uint64_t stride, const std::function<void()>& checkpoi
 
 }  // namespace
 
-Compaction::Compaction(std::shared_ptr<RunFolder> folder, std::span<const Generation> inputs,
-                       WindowSize window, bool rewrite)
-    : folder_(std::move(folder)), inputs_(inputs.begin(), inputs.end()), window_(window) {
+Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
+               Selection selection) {
+  Merge merge;
+  add_runs(merge, generations, part, std::make_shared<const Selection>(std::move(selection)), {},
+           mask);
+  return merge;
+}
+
+Compaction::Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapshot, size_t tablet,
+                       std::span<const Generation> inputs, WindowSize window, bool rewrite)
+    : folder_(std::move(folder)),
+      inputs_(inputs.begin(), inputs.end()),
+      window_(window),
+      rewrite_(rewrite),
+      mask_(snapshot.mask_of(tablet)),
+      applied_(snapshot.applied()) {
   output_.tier = std::ranges::max(inputs_, {}, &Generation::tier).tier + (rewrite ? 0 : 1);
   output_.last = inputs_.back().last;
-  if (!rewrite && is_well_packed(inputs_, window_)) {
-    planned_ = true;
-    for (const Generation& input : inputs_) {
-      output_.runs.insert(output_.runs.end(), input.runs.begin(), input.runs.end());
-    }
+  if (mask_.expiry.rules() && !overlaps_older_run(snapshot.catalog->tablet(tablet), inputs)) {
+    limited_fields_ = Surplus::limited_fields(*mask_.expiry.rules());
   }
 }
 
 bool Compaction::step(const std::function<void()>& checkpoint) {
   if (!std::exchange(planned_, true)) {
-    plan_windows(checkpoint);
+    plan(checkpoint);
   }
   if (cuts_.size() > 1) {
-    Merge rows = merge_of(inputs_, Part::rows, {.from = cuts_[0], .to = cuts_[1]});
-    if (drops_removed_labels_) {
-      rows = live_label_rows(std::move(rows));
-    }
-    if (auto run = write_run(folder_, std::move(rows), Part::rows, checkpoint)) {
+    Merge rows = merge_of(inputs_, Part::rows, mask_, {.from = cuts_[0], .to = cuts_[1]});
+    rows =
+        drops_removed_labels_ ? live_label_rows(std::move(rows)) : surplus_.trim(std::move(rows));
+    if (auto run = write_run(folder_, std::move(rows), applied_, Part::rows, checkpoint)) {
       output_.runs.push_back(std::move(run));
     }
     cuts_.pop_front();
@@ -97,10 +113,26 @@ bool Compaction::step(const std::function<void()>& checkpoint) {
     return false;
   }
   if (output_.runs.size() > 1) {
-    output_.summary =
-        write_run(folder_, merge_of(inputs_, Part::summary), Part::summary, checkpoint);
+    // The inputs have fewer summaries to merge, but those may hold readings of the surplus.
+    Merge rows = merge_of(surplus_.empty() ? std::span(inputs_) : std::span(&output_, 1),
+                          Part::summary, mask_);
+    output_.summary = write_run(folder_, std::move(rows), applied_, Part::summary, checkpoint);
   }
   return true;
+}
+
+void Compaction::plan(const std::function<void()>& checkpoint) {
+  if (!limited_fields_.is_none()) {
+    surplus_ = Surplus(merge_of(inputs_, Part::rows, mask_, {.fields = limited_fields_}),
+                       *mask_.expiry.rules(), checkpoint);
+  }
+  if (rewrite_ || !surplus_.empty() || !is_well_packed(inputs_, window_)) {
+    plan_windows(checkpoint);
+    return;
+  }
+  for (const Generation& input : inputs_) {
+    output_.runs.insert(output_.runs.end(), input.runs.begin(), input.runs.end());
+  }
 }
 
 // Cuts fall by the amount of data and not by the calendar, so that a short time reads about the
@@ -115,9 +147,10 @@ void Compaction::plan_windows(const std::function<void()>& checkpoint) {
   const uint64_t most = windows_for(window_, totals.rows, totals.most_devices, totals.bytes);
   if (most > 1) {
     constexpr uint64_t kSamplesPerWindow = 1024;
-    const Survey found = survey(merge_of(inputs_, Part::rows, {.fields = FieldSet::none()}),
+    const Survey found = survey(merge_of(inputs_, Part::rows, mask_, {.fields = FieldSet::none()}),
                                 totals.rows / most / kSamplesPerWindow + 1, checkpoint);
-    const uint64_t windows = windows_for(window_, found.rows, found.devices, totals.bytes);
+    const uint64_t windows =
+        found.rows == 0 ? 1 : windows_for(window_, found.rows, found.devices, totals.bytes);
     for (uint64_t i = 1; i < windows; ++i) {
       cuts_.push_back(found.times[i * found.times.size() / windows]);
     }
@@ -128,7 +161,8 @@ void Compaction::plan_windows(const std::function<void()>& checkpoint) {
 void Compaction::install(Tablet& tablet) const {
   const auto first = std::ranges::find(tablet, inputs_.front().last, &Generation::last);
   *first = output_;
-  tablet.erase(first + 1, first + static_cast<ptrdiff_t>(inputs_.size()));
+  tablet.erase(output_.runs.empty() ? first : first + 1,
+               first + static_cast<ptrdiff_t>(inputs_.size()));
 }
 
 }  // namespace tablesalt

@@ -5,18 +5,24 @@
 #include <span>
 #include <vector>
 
-#include "store/catalog.h"
+#include "store/erase/versions.h"
 #include "store/options.h"
+#include "store/snapshot.h"
 
 namespace tablesalt {
+
+// What a mask leaves of the selected rows of some generations.
+Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
+               Selection selection = {});
 
 // The merge of some neighbouring generations of a tablet into one, whose runs each hold a window of
 // time. It goes a window at a time, so that small merges need not wait for a large one.
 class Compaction {
  public:
-  // Unless `rewrite` is set, runs that are well packed are kept as they are.
-  Compaction(std::shared_ptr<RunFolder> folder, std::span<const Generation> inputs,
-             WindowSize window, bool rewrite);
+  // `inputs` are of that tablet in a snapshot of runs only. The output lacks what its deletes and
+  // rules remove, but unless `rewrite` is set, runs that are well packed are kept as they are.
+  Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapshot, size_t tablet,
+             std::span<const Generation> inputs, WindowSize window, bool rewrite);
 
   // For inputs of the label tablet that start with its oldest generation.
   void drop_removed_labels() { drops_removed_labels_ = true; }
@@ -31,11 +37,17 @@ class Compaction {
   Position last() const { return output_.last; }
 
  private:
+  void plan(const std::function<void()>& checkpoint);
   void plan_windows(const std::function<void()>& checkpoint);
 
   std::shared_ptr<RunFolder> folder_;
   std::vector<Generation> inputs_;
   WindowSize window_;
+  bool rewrite_;
+  Mask mask_;
+  Applied applied_;
+  FieldSet limited_fields_ = FieldSet::none();  // those that max_versions may trim here
+  Surplus surplus_;
   bool planned_ = false;
   std::deque<Nanos> cuts_;  // the starts of the windows still to write, and the last one's end
   Generation output_;

@@ -9,8 +9,19 @@
 namespace tablesalt {
 namespace {
 
-bool is_fully_compacted(const Tablet& tablet) {
-  return tablet.size() <= 1 && overlap_of(tablet) <= 1;
+bool is_fully_compacted(const Snapshot& snapshot, size_t index) {
+  const Tablet& tablet = snapshot.catalog->tablet(index);
+  const Mask mask = snapshot.mask_of(index);
+  return tablet.empty() || (tablet.size() == 1 && overlap_of(tablet) <= 1 &&
+                            mask.tombstones.empty() && !mask.expiry.rules());
+}
+
+std::vector<Sweeper> sweepers_of(const DataFolder& folder, Contents& contents) {
+  std::vector<Sweeper> sweepers;
+  for (const size_t tablets = contents.snapshot().tablets(); sweepers.size() < tablets;) {
+    sweepers.emplace_back(folder, contents, sweepers.size());
+  }
+  return sweepers;
 }
 
 }  // namespace
@@ -20,6 +31,7 @@ Compactor::Compactor(const StoreOptions& options, const DataFolder& folder, Cont
       folder_(folder),
       contents_(contents),
       lanes_(contents.snapshot().catalog->all_tablets()),
+      sweepers_(sweepers_of(folder, contents)),
       width_(std::clamp<size_t>(usable_cores() / 2, 1, 4)),
       helpers_("compact", width_ - 1),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -47,14 +59,23 @@ bool Compactor::is_requested() {
 
 void Compactor::run(const std::stop_token& stop) {
   name_thread("compact");
-  const auto has_work = [&](const Contents::State& state) {
-    return is_requested() || !waiting_.empty() ||
-           (!folder_.disk().failure() && (busy() || backlog_of(*state.snapshot.catalog) > 0));
+  std::optional<Position> swept;  // the flush that the last round saw
+  const auto may_sweep = [&](const Catalog& catalog) {
+    return (!catalog.tombstones.empty() || !options_.retention.empty()) &&
+           (swept != catalog.flushed || std::ranges::any_of(lanes_, &Lane::worked));
   };
-  for (;;) {
-    contents_.wait(has_work, Clock::time_point::max(), stop);
-    if (stop.stop_requested()) {
-      return;
+  const auto has_work = [&](const Contents::State& state) {
+    const Catalog& catalog = *state.snapshot.catalog;
+    return is_requested() || !waiting_.empty() ||
+           (!folder_.disk().failure() && (busy() || backlog_of(catalog) > 0 || may_sweep(catalog)));
+  };
+  while (!stop.stop_requested()) {
+    if (const auto state = contents_.wait(has_work, Clock::now() + options_.sweep_interval, stop);
+        has_work(state) && !stop.stop_requested()) {
+      swept = state.snapshot.catalog->flushed;
+    } else {
+      swept.reset();
+      continue;
     }
     begin_full();
     run_round(stop);
@@ -98,8 +119,15 @@ void Compactor::take_turn(size_t tablet, const std::stop_token& stop) {
   if (Clock::now() < lane.retry_at) {
     return;
   }
+  const auto checkpoint = [&] {
+    if (stop.stop_requested()) {
+      throw Error(Code::overloaded, "the server is stopping");
+    }
+  };
   try {
-    lane.worked = advance(tablet, stop);
+    // A sweep goes first, because it may make the room that a merge needs.
+    lane.worked = sweep(tablet, checkpoint);
+    lane.worked = advance(tablet, checkpoint) || lane.worked;
     lane.failure.reset();
   } catch (const std::exception&) {
     const Error error = Error::current();
@@ -110,32 +138,31 @@ void Compactor::take_turn(size_t tablet, const std::stop_token& stop) {
   }
 }
 
+bool Compactor::sweep(size_t tablet, const std::function<void()>& checkpoint) {
+  return tablet < sweepers_.size() && sweepers_[tablet].step(lanes_[tablet].claimed(), checkpoint);
+}
+
 // Takes one step of the tablet's newest compaction, after starting one if it is due. Returns
 // whether there was any.
-bool Compactor::advance(size_t tablet, const std::stop_token& stop) {
+bool Compactor::advance(size_t tablet, const std::function<void()>& checkpoint) {
   Lane& lane = lanes_[tablet];
   {
-    const auto catalog = contents_.snapshot().catalog;
-    const Tablet& generations = catalog->tablet(tablet);
-    const Position claimed = lane.stack.empty() ? 0 : lane.stack.back().last();
-    const auto due = pick_merge(
-        {std::ranges::upper_bound(generations, claimed, {}, &Generation::last), generations.end()});
-    if (std::exchange(lane.wants_full, false) && !is_fully_compacted(generations)) {
-      lane.stack.emplace_back(folder_.runs(), generations, options_.window, true);
+    const Snapshot snapshot = contents_.snapshot().runs_only();
+    const Tablet& generations = snapshot.catalog->tablet(tablet);
+    const auto due =
+        pick_merge({std::ranges::upper_bound(generations, lane.claimed(), {}, &Generation::last),
+                    generations.end()});
+    if (std::exchange(lane.wants_full, false) && !is_fully_compacted(snapshot, tablet)) {
+      lane.stack.emplace_back(folder_.runs(), snapshot, tablet, generations, options_.window, true);
       lane.in_full = true;
     } else if (!due.empty()) {
-      lane.stack.emplace_back(folder_.runs(), due, options_.window, false);
+      lane.stack.emplace_back(folder_.runs(), snapshot, tablet, due, options_.window, false);
     }
     if (tablet == contents_.snapshot().tablets() && !lane.stack.empty() &&
         lane.stack.back().starts_at(generations.front())) {
       lane.stack.back().drop_removed_labels();
     }
   }
-  const auto checkpoint = [&] {
-    if (stop.stop_requested()) {
-      throw Error(Code::overloaded, "the server is stopping");
-    }
-  };
   if (lane.stack.empty()) {
     return false;
   }

@@ -6,17 +6,18 @@
 
 #include "base/thread_pool.h"
 #include "store/compaction/compaction.h"
+#include "store/compaction/sweeper.h"
 #include "store/contents.h"
 
 namespace tablesalt {
 
-// Runs the compactions that are due, in the background.
+// Runs the compactions and the sweeps that are due, in the background.
 class Compactor {
  public:
   Compactor(const StoreOptions& options, const DataFolder& folder, Contents& contents);
 
-  // Returns once each tablet's runs are one generation with no overlap, or throws why they are not.
-  // Runs that are flushed meanwhile stay as they are. Thread-safe.
+  // Returns once each tablet's runs are one generation with no overlap and nothing to hide, or
+  // throws why they are not. Runs that are flushed meanwhile stay as they are. Thread-safe.
   void compact_fully(const std::atomic<bool>& abandoned);
 
  private:
@@ -28,6 +29,9 @@ class Compactor {
     bool worked = false;           // in the last round
     std::optional<Error> failure;  // of its last attempt
     Clock::time_point retry_at;
+
+    // Generations up to here are not free for other work.
+    Position claimed() const { return stack.empty() ? 0 : stack.back().last(); }
   };
 
   using Caller = std::promise<std::optional<Error>>;
@@ -36,7 +40,8 @@ class Compactor {
   void begin_full();
   void run_round(const std::stop_token& stop);
   void take_turn(size_t tablet, const std::stop_token& stop);
-  bool advance(size_t tablet, const std::stop_token& stop);
+  bool sweep(size_t tablet, const std::function<void()>& checkpoint);
+  bool advance(size_t tablet, const std::function<void()>& checkpoint);
   bool busy() const;
   bool is_requested();
   void end_full(const std::optional<Error>& failure);
@@ -45,6 +50,7 @@ class Compactor {
   const DataFolder& folder_;
   Contents& contents_;
   std::vector<Lane> lanes_;
+  std::vector<Sweeper> sweepers_;  // for the tablets of events
   std::mutex mutex_;
   std::vector<Caller> requested_;  // callers who wait for the next full compaction
   std::vector<Caller> waiting_;    // and for the one under way

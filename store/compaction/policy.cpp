@@ -5,12 +5,6 @@
 namespace tablesalt {
 namespace {
 
-bool is_damaged(const Generation& generation) {
-  bool damaged = false;
-  generation.for_each_file([&](const Run& run) { damaged = damaged || run.damaged(); });
-  return damaged;
-}
-
 // Each stretch of sound neighbours of one tier that is wide enough to merge, the newest first. A
 // slow merge can be overtaken and end up behind a higher tier. It then counts as one of that tier,
 // or it would be stranded there and keep its neighbours apart for ever.
@@ -29,6 +23,12 @@ std::vector<std::span<const Generation>> due_merges(std::span<const Generation> 
 }
 
 }  // namespace
+
+bool is_damaged(const Generation& generation) {
+  bool damaged = false;
+  generation.for_each_file([&](const Run& run) { damaged = damaged || run.damaged(); });
+  return damaged;
+}
 
 std::span<const Generation> pick_merge(std::span<const Generation> generations) {
   const auto due = due_merges(generations);

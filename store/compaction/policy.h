@@ -19,6 +19,8 @@ constexpr size_t kMaxOverlap = 3;
 // With this many neighbours of one tier, writers wait.
 constexpr size_t kMaxBacklog = 3 * kMergeWidth;
 
+bool is_damaged(const Generation& generation);
+
 // The newest neighbours that are due for a merge, or none. A damaged run's generation never is.
 std::span<const Generation> pick_merge(std::span<const Generation> generations);
 

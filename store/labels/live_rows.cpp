@@ -1,8 +1,9 @@
 #include "store/labels/live_rows.h"
 
-#include <memory>
 #include <utility>
 #include <vector>
+
+#include "store/batch/transform.h"
 
 namespace tablesalt {
 namespace {
@@ -26,31 +27,8 @@ Batch live_part(Batch batch) {
   return ranges.empty() ? Batch() : batch.subset(ranges);
 }
 
-// It cannot go back, so it must be its merge's only source.
-class LiveRows final : public Source {
- public:
-  explicit LiveRows(Merge rows) : rows_(std::move(rows)) {}
-
-  std::optional<Batch> read(Key& from) override {
-    while (auto batch = rows_.next()) {
-      from = batch->last_key().successor();
-      if (Batch live = live_part(std::move(*batch)); !live.empty()) {
-        return live;
-      }
-    }
-    return std::nullopt;
-  }
-
- private:
-  Merge rows_;
-};
-
 }  // namespace
 
-Merge live_label_rows(Merge rows) {
-  Merge live;
-  live.add(std::make_unique<LiveRows>(std::move(rows)), {});
-  return live;
-}
+Merge live_label_rows(Merge rows) { return transformed(std::move(rows), live_part); }
 
 }  // namespace tablesalt

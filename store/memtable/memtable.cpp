@@ -50,6 +50,10 @@ void Memtable::apply(Position position, const Mutation& mutation) {
     return;
   }
   if (mutation.kind() == Mutation::Kind::erase) {
+    auto tombstone = std::make_shared<const Tombstone>(position, mutation.erased(), label_tablet());
+    const std::lock_guard lock(mutex_);
+    tombstones_.push_back(std::move(tombstone));
+    tombstone_bytes_ += sizeof(Tombstone) + 4 * mutation.bytes().size();
     return;
   }
   const std::lock_guard lock(mutex_);
@@ -124,7 +128,7 @@ void Memtable::add_chunk(Device& device, size_t needed_bytes) {
 
 size_t Memtable::memory_bytes() const {
   constexpr size_t kIndexBytes = 56;  // for an entry in a half-full table, and in the sorted lists
-  return arena_.used_bytes() +
+  return arena_.used_bytes() + tombstone_bytes_ +
          kIndexBytes * (devices_.size() + field_ids_.size() + name_lists_.size());
 }
 
@@ -137,6 +141,12 @@ std::vector<uint64_t> Memtable::events_by_tablet() const {
 Extent Memtable::extent(size_t tablet) const {
   const std::lock_guard lock(mutex_);
   return tablets_[tablet].extent;
+}
+
+Tombstones Memtable::tombstones(Position visible) const {
+  const std::lock_guard lock(mutex_);
+  return {tombstones_.begin(),
+          std::ranges::upper_bound(tombstones_, visible, {}, &Tombstone::position)};
 }
 
 Memtable::Devices Memtable::devices(size_t tablet, const DeviceSet& wanted) const {

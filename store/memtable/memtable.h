@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "store/erase/tombstone.h"
 #include "store/memtable/arena.h"
 #include "store/mutation.h"
 #include "store/selection.h"
@@ -56,8 +57,12 @@ class Memtable {
   // Only for the thread that applies.
   size_t memory_bytes() const;
   std::vector<uint64_t> events_by_tablet() const;
+  size_t tombstone_count() const { return tombstones_.size(); }
 
   Extent extent(size_t tablet) const;
+
+  // The deletes that it was given, up to a position.
+  Tombstones tombstones(Position visible) const;
 
   // A tablet's devices by name: at least those in `wanted`.
   Devices devices(size_t tablet, const DeviceSet& wanted) const;
@@ -103,6 +108,8 @@ class Memtable {
   boost::unordered_flat_set<Device*, ByName, ByName> devices_;
   NameMap<size_t> field_ids_;
   NameMap<std::span<const Field>> name_lists_;
+  Tombstones tombstones_;
+  size_t tombstone_bytes_ = 0;
 };
 
 }  // namespace tablesalt

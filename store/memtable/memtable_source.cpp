@@ -128,11 +128,12 @@ class MemtableSource::Builder {
 
 MemtableSource::MemtableSource(std::shared_ptr<const Memtable> memtable, size_t tablet,
                                Position visible, std::shared_ptr<const Selection> selection,
-                               Part part)
+                               Part part, Tombstones tombstones)
     : memtable_(std::move(memtable)),
       visible_(visible),
       selection_(std::move(selection)),
       part_(part),
+      mask_(std::move(tombstones)),
       devices_(memtable_->devices(tablet, selection_->devices)) {}
 
 std::optional<Batch> MemtableSource::read(Key& from) {
@@ -143,7 +144,7 @@ std::optional<Batch> MemtableSource::read(Key& from) {
   // The devices listed are the selected ones, or a superset of one selected range.
   for (; next != devices_->end() && !builder.full() && selection_->devices.contains(next->name);
        ++next) {
-    const auto& events = sorted_events(*next->device);
+    const auto& events = sorted_events(*next);
     auto first = events.begin();
     if (next->name == from.device) {
       first = std::ranges::partition_point(events, [&](const Memtable::Event& event) {
@@ -161,9 +162,10 @@ std::optional<Batch> MemtableSource::read(Key& from) {
 }
 
 // One device may fill many batches, so its events are kept from one read to the next.
-const std::vector<Memtable::Event>& MemtableSource::sorted_events(const Memtable::Device& device) {
-  if (std::exchange(events_owner_, &device) != &device) {
-    memtable_->collect(device, *selection_, visible_, events_);
+const std::vector<Memtable::Event>& MemtableSource::sorted_events(const Memtable::Named& named) {
+  if (std::exchange(events_owner_, named.device) != named.device) {
+    memtable_->collect(*named.device, *selection_, visible_, events_);
+    mask_.apply(named.name, events_);
     sort_events(events_);
     if (part_ == Part::summary) {
       keep_summary();
@@ -172,7 +174,8 @@ const std::vector<Memtable::Event>& MemtableSource::sorted_events(const Memtable
   return events_;
 }
 
-// Goes back from the last event, and keeps those with a field that no later one has. Once it has
+// Goes back from the last event, and keeps those with a field that no later one has, and the last
+// with no field. Once it has
 // seen all the names of a mutation, it can pass over the events that use those names without
 // reading them.
 void MemtableSource::keep_summary() {
@@ -181,10 +184,11 @@ void MemtableSource::keep_summary() {
     return field.id < seen_.size() && seen_[field.id] == summaries_;
   };
   const Memtable::Field* exhausted = nullptr;
+  bool has_bare = false;
   auto kept = events_.rbegin();
   for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
     const std::span<const Memtable::Field> fields = event->origin->fields;
-    bool wanted = event == events_.rbegin();
+    bool wanted = !event->record.has_cells() && !std::exchange(has_bare, true);
     if (fields.data() != exhausted) {
       size_t cells = 0;
       event->record.for_each_cell([&](uint32_t number, const Value&) {

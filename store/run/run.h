@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "store/batch/source.h"
+#include "store/erase/tombstone.h"
 #include "store/run/lmdb_file.h"
 #include "store/run/run_index.h"
 #include "store/selection.h"
@@ -17,6 +18,7 @@ struct RunInfo {
   uint64_t id = 0;
   uint64_t rows = 0;
   uint64_t devices = 0;
+  uint64_t weight = 0;  // of its batches
   Extent extent;
   FileSeal seal;
   uint64_t index_checksum = 0;
@@ -67,6 +69,14 @@ class Run : public std::enable_shared_from_this<Run> {
   // A run that is not in the catalog removes its file when its last reader is done.
   void set_listed(bool listed) { listed_ = listed; }
 
+  // It moves on when the run is found to have nothing more to hide. That holds for any snapshot, so
+  // the change need not be seen at once.
+  Applied applied() const { return {applied_deletes_, applied_expiry_}; }
+  void set_applied(Applied applied) {
+    applied_deletes_ = applied.deletes;
+    applied_expiry_ = applied.expiry;
+  }
+
   // Whether a read has found damage.
   bool damaged() const { return damaged_; }
 
@@ -83,6 +93,8 @@ class Run : public std::enable_shared_from_this<Run> {
 
   std::shared_ptr<RunFolder> folder_;
   RunInfo info_;
+  std::atomic<Position> applied_deletes_ = 0;
+  std::atomic<Nanos> applied_expiry_ = kDawn;
   std::atomic<bool> listed_ = false;
   mutable std::atomic<bool> damaged_ = false;
   mutable std::optional<RunFolder::OpenRuns::iterator> cached_;  // under the folder's mutex

@@ -48,6 +48,7 @@ class RunWriter {
  private:
   void count(const Batch& batch) {
     info_.rows += batch.size();
+    info_.weight += batch.weight();
     info_.devices += batch.device_count() - (batch.device(0) == last_device_ ? 1 : 0);
     info_.extent.cover({batch.span(), batch.has_seqs()});
     last_device_ = batch.last_key().device;
@@ -98,7 +99,8 @@ class RunWriter {
 
 }  // namespace
 
-std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge rows, Part part,
+std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge rows,
+                               Applied applied, Part part,
                                const std::function<void()>& checkpoint) {
   auto batch = rows.next();
   if (!batch) {
@@ -114,7 +116,9 @@ std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge r
       }
       writer.add(*batch);
     }
-    return std::make_shared<Run>(folder, std::move(writer).finish(id));
+    auto run = std::make_shared<Run>(folder, std::move(writer).finish(id));
+    run->set_applied(applied);
+    return run;
   } catch (...) {
     folder->disk().remove(path);
     throw;

@@ -12,7 +12,7 @@ namespace tablesalt {
 // that is nothing. With Part::summary it keeps only the summary. The folder is not synced.
 // `checkpoint` is called for each block, and may throw to give up.
 std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge rows,
-                               Part part = Part::rows,
+                               Applied applied, Part part = Part::rows,
                                const std::function<void()>& checkpoint = {});
 
 }  // namespace tablesalt

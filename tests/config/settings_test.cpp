@@ -73,6 +73,21 @@ TEST_F(Settings, FaultInTheFileStopsTheStartWithItsLine) {
   EXPECT_FALSE(exists(folder_.path() / "data"));
 }
 
+TEST_F(Settings, FaultInAFamilyStopsTheStartWithItsLine) {
+  const std::string family = "[[family]]\nname = 'radio'\nfields = ['rssi']\n";
+  for (const auto& [toml, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+           {family + "max_age = 7", "line 4: max_age"},
+           {family + "max_age = '0d'", "line 4: max_age: \"0d\" would keep nothing"},
+           {family + "max_versions = 0", "line 4: max_versions must be"},
+           {family + "retention = '1y'", "line 4: unknown key \"retention\" in a family"},
+           {family + family, "line 4: two families are named"},
+           {"[[family]]\nname = 'radio'", "line 1: a family needs a name and fields"},
+           {"[[family]]\nfields = 'rssi'", "line 2: fields must be a list"},
+           {"[family]\nname = 'radio'", "line 1: start each family with [[family]]"}}) {
+    EXPECT_THAT(refusal_of({"--config", file_with(toml)}), HasSubstr(cause));
+  }
+}
+
 TEST_F(Settings, BadValueStopsTheStartAndSaysWhereItStands) {
   for (const auto& [flag, value] :
        std::initializer_list<std::pair<std::string, std::string>>{{"--data", ""},
@@ -82,6 +97,7 @@ TEST_F(Settings, BadValueStopsTheStartAndSaysWhereItStands) {
                                                                   {"--memory", "1MiB"},
                                                                   {"--max-body", "lots"},
                                                                   {"--max-future", "1 day"},
+                                                                  {"--retention", "0s"},
                                                                   {"--default-tz", "Berlin"},
                                                                   {"--idle-timeout", "0s"},
                                                                   {"--log-level", "loud"}}) {

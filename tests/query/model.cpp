@@ -280,6 +280,16 @@ bool comes_before(const EventId& a, const EventId& b, std::string_view order) {
   return order == "time" && a.time != b.time ? a.time < b.time : a < b;
 }
 
+void erase_from(Model& model, const Question& question) {
+  for (auto event = model.begin(); event != model.end();) {
+    const bool hit = selects(question, event->first) && wants(question, event->second);
+    if (hit) {
+      std::erase_if(event->second, [&](const auto& field) { return shows(question, field.first); });
+    }
+    event = hit && event->second.empty() ? model.erase(event) : std::next(event);
+  }
+}
+
 std::vector<Item> events_in(const Model& model, const Question& question, std::string_view order) {
   std::vector<Item> items;
   for (const auto& [id, fields] : model) {

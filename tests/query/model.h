@@ -66,6 +66,9 @@ struct Item {
 
 bool comes_before(const EventId& a, const EventId& b, std::string_view order);
 
+// Deletes what a question without conditions is about.
+void erase_from(Model& model, const Question& question);
+
 std::vector<Item> events_in(const Model& model, const Question& question, std::string_view order);
 std::vector<Item> latest_in(const Model& model, const Question& question);
 std::vector<Item> devices_in(const Model& model, const Question& question, Nanos silent_since);

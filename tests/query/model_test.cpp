@@ -15,6 +15,7 @@ namespace {
 constexpr Nanos kStart = 1'727'740'800 * kSecond;
 constexpr Nanos kStep = 5 * kMinute;
 constexpr int64_t kSteps = 40 * kDay / kStep;
+constexpr Nanos kStatesFrom = kStart + 5 * kDay;
 
 std::string_view line_around(std::string_view text, size_t at) {
   const size_t start = text.substr(0, at).rfind('\n') + 1;
@@ -52,14 +53,14 @@ std::string text_of(std::span<const Item> items) {
   return text;
 }
 
-// A store and a model that are given the same writes: some compacted, some in runs that overlap,
-// some in memory. Two devices have more rows than a batch.
+// A store and a model that are given the same writes and deletes: some compacted, some in runs that
+// overlap, some in memory. The first days of `state` have expired. Two devices have more rows than
+// a batch.
 class QueryModel : public ::testing::Test {
  protected:
   using Listing = std::function<std::vector<Item>()>;
 
-  explicit QueryModel(size_t read_bytes = 192 * MiB)
-      : local_({.tablets = 3, .window = {.rows_per_device = 16, .min_rows = 2500}}, read_bytes) {
+  explicit QueryModel(size_t read_bytes = 192 * MiB) : local_(options(), read_bytes) {
     write(14'000);
     local_.store.compact();
     for (int part = 0; part < 3; ++part) {
@@ -67,6 +68,15 @@ class QueryModel : public ::testing::Test {
       local_.store.flush();
     }
     write(3'000);
+  }
+
+  static StoreOptions options() {
+    ColumnFamily family{.name = "states", .max_age = kNow - kStatesFrom};
+    family.fields.add_name("state");
+    return {.tablets = 3,
+            .window = {.rows_per_device = 16, .min_rows = 2500},
+            .retention = {.families = {family}},
+            .clock = [] { return kNow; }};
   }
 
   std::string random_device() {
@@ -109,17 +119,26 @@ class QueryModel : public ::testing::Test {
         {{"temp", 900}, {"meter", 500}, {"state", 300}, {"mixed", 300}, {"rare", 3}});
     std::string body;
     for (size_t i = 0; i < count; ++i) {
-      const EventId id{random_device(), random_time(first_step, end_step),
-                       static_cast<uint32_t>(random_.one_in(10) ? random_.below(3) : 0)};
-      body += fmt::format(R"({{"device":"{}","ts":{},"seq":{})", id.device, id.time, id.seq);
-      ModelFields& fields = model_[id];
+      EventId id{random_device(), random_time(first_step, end_step),
+                 static_cast<uint32_t>(random_.one_in(10) ? random_.below(3) : 0)};
+      ModelFields fields;
       for (const auto& [field, permille] : kOdds) {
         if (random_.below(1000) < permille) {
           fields[field] = random_value(field);
-          body += fmt::format(R"(,"{}":{})", field, fields[field].json);
         }
       }
+      // A key that is written both with and without readings may or may not outlast them.
+      id.seq = fields.empty() ? 3 : id.seq;
+      body += fmt::format(R"({{"device":"{}","ts":{},"seq":{})", id.device, id.time, id.seq);
+      ModelFields& stored = model_[id];
+      for (const auto& [field, value] : fields) {
+        body += fmt::format(R"(,"{}":{})", field, value.json);
+        stored[field] = value;
+      }
       body += "}\n";
+      if (id.time < kStatesFrom && stored.erase("state") > 0 && stored.empty()) {
+        model_.erase(id);
+      }
     }
     local_.write(body);
     relabel(1 + count / 40);
@@ -145,8 +164,20 @@ class QueryModel : public ::testing::Test {
     return {random_.pick({"site", "model"}), random_.pick({"x", "xy"})};
   }
 
+  // Half a day at most, which is often the last.
+  void erase() {
+    Question question = random_question(true, false);
+    question.from = random_time(random_.one_in(2) ? kSteps - 100 : 0);
+    question.to = question.from + random_.between(1, 144) * kStep;
+    local_.erase(question.query());
+    erase_from(model_, question);
+  }
+
   void go_on_writing() {
     write(40);
+    if (random_.one_in(8)) {
+      erase();
+    }
     if (random_.one_in(40)) {
       random_.one_in(4) ? local_.store.compact() : local_.store.flush();
     }

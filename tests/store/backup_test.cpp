@@ -49,6 +49,38 @@ TEST(Backup, TakenDuringWritesAndCompactionItUnpacksToTheSameRows) {
   EXPECT_TRUE(restored.has_all_rows());
 }
 
+TEST(Backup, KeepsADeleteThatIsNotYetApplied) {
+  ScratchStore store;
+  ScratchStore restored;
+  store.write_and_flush(Dice(1).events(2000));
+  store.erase({.from = 0, .to = 1});
+  store->flush();
+  const auto catalog = store->snapshot().catalog;
+  ASSERT_EQ(catalog->tombstones.size(), 1U);
+  restored.acknowledged = store.acknowledged;
+
+  Bytes tar;
+  ASSERT_FALSE(Backup(catalog).next(tar));
+  unpack(tar, restored);
+  EXPECT_TRUE(restored.has_all_rows());
+}
+
+TEST(Backup, DeleteInTheCopyWorksAtAPositionThatTheOriginalHasApplied) {
+  ScratchStore store;
+  ScratchStore restored;
+  store.write_and_flush({{{"d", 0}, {}}, {{"d", 2}, {}}});
+  const auto catalog = store->snapshot().catalog;
+  store.erase({.from = 1, .to = 2});
+  store->flush();
+  eventually([&] { return store->snapshot().catalog->tombstones.empty(); });
+
+  Bytes tar;
+  ASSERT_FALSE(Backup(catalog).next(tar));
+  unpack(tar, restored);
+  restored.erase({});
+  EXPECT_TRUE(restored.has_all_rows());
+}
+
 TEST(Backup, OfAnEmptyStoreIsADataFolder) {
   ScratchStore store;
   ScratchStore restored;

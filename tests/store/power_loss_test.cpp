@@ -30,6 +30,23 @@ std::set<std::string> sync_sites() {
   return sites;
 }
 
+// Some of the readings of `temp` have expired.
+StoreOptions with_expiry(StoreOptions options) {
+  options.retention = {.families = {family_of("temp", kSecond)}};
+  options.clock = [] { return kSecond + 10 * kMillisecond; };
+  return options;
+}
+
+// A write, or else a delete.
+struct Request {
+  Events events;
+  Selection deleted;
+
+  Mutation mutation() const {
+    return events.empty() ? Mutation::erase(deleted) : mutation_of(events);
+  }
+};
+
 enum class Mishap { none, kill, failed_sync };
 
 struct Plan {
@@ -47,12 +64,15 @@ class Trial {
  public:
   explicit Trial(Plan plan)
       : plan_(std::move(plan)), dice_(plan_.seed, 4, 40), cache_(temp_.path()) {
-    for (Events& events : requests_) {
-      events = dice_.events(12);
+    for (Request& request : requests_) {
+      request.events = dice_.events(12);
     }
+    // One is flushed and swept, one meets a compaction and a replay, and one a clean stop.
+    requests_[2] = {.deleted = {.from = 15 * kMillisecond}};
+    requests_[5] = {.deleted = {.fields = family_of("a", {}).fields}};
+    requests_[8] = {.deleted = {.to = 0}};
     LabelModel labels;
     for (size_t i = 0; plan_.labels && i < requests_.size(); i += i < kMergeWidth ? 1 : 2) {
-      requests_.at(i).clear();
       relabels_[i] = labels.random_changes(dice_, 8);
       labels.apply(i + 1, relabels_[i]);
     }
@@ -82,7 +102,7 @@ class Trial {
 
   Plan plan_;
   Dice dice_;
-  std::array<Events, 12> requests_;
+  std::array<Request, 14> requests_;
   std::map<size_t, Relabels> relabels_;  // in the place of those requests
   std::atomic<size_t> acknowledged_ = 0;
   TempDir temp_;
@@ -150,7 +170,7 @@ void Trial::run() {
 
 void Trial::live() {
   open();
-  for (size_t flush = 0; flush < kMergeWidth; ++flush) {
+  for (size_t flush = 0; flush <= kMergeWidth; ++flush) {
     write_next();
     store_->flush();
   }
@@ -173,7 +193,7 @@ void Trial::open() {
     throw Error(Code::cancelled, "the process is gone");
   }
   StoreOptions options =
-      small_options(temp_.path() / kFolder, std::make_shared<WatchedDisk>(*this));
+      with_expiry(small_options(temp_.path() / kFolder, std::make_shared<WatchedDisk>(*this)));
   options.window = {.min_rows = 16, .max_rows = 16};
   options.change_retention = plan_.change_retention;
   const Snapshot recovered = store_.emplace(options).snapshot();
@@ -196,7 +216,7 @@ void Trial::expect_read_only() {
 
 Mutation Trial::mutation_at(size_t request) const {
   return relabels_.contains(request) ? label_mutation(relabels_.at(request))
-                                     : mutation_of(requests_.at(request));
+                                     : requests_.at(request).mutation();
 }
 
 void Trial::send(Store& store, size_t request) const {
@@ -211,11 +231,15 @@ void Trial::send(Store& store, size_t request) const {
   Rows rows;
   LabelModel labels;
   for (size_t i = 0; i < requests; ++i) {
-    add(rows, requests_.at(i));
     if (relabels_.contains(i)) {
       labels.apply(i + 1, relabels_.at(i));
+    } else {
+      const auto& [events, deleted] = requests_.at(i);
+      events.empty() ? erase(rows, deleted) : add(rows, events);
     }
   }
+  const StoreOptions options = with_expiry({});
+  expire(rows, options.retention, options.clock());
   const auto same = same_rows(rows, scan(snapshot));
   return same ? labels.matches(snapshot) : same;
 }
@@ -273,7 +297,7 @@ void Trial::check(const Image& image, size_t acknowledged, bool go_on) const {
     }
   }
   for (int start = 0; start < (go_on ? 2 : 1); ++start) {
-    StoreOptions options = small_options(copy.path() / kFolder);
+    StoreOptions options = with_expiry(small_options(copy.path() / kFolder));
     options.change_retention = plan_.change_retention;
     Store store(options);
     const size_t found = store.snapshot().position;

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::array kFields{"a", "gps.lat", "gps.lon", "state", "temp", "temperature"};
 
+// A key that is written both with and without readings may or may not outlast them.
+constexpr uint64_t kSeqOfEmpty = 3;
+
 std::pair<Type, int64_t> shortest(Type type, int64_t bits) {
   for (; is_decimal(type) && type != Type::integer && bits % 10 == 0; bits /= 10) {
     type = static_cast<Type>(scale_of(type) - 1);
@@ -63,6 +66,37 @@ Rows selected(const Rows& rows, const Selection& selection, KeyView from) {
     }
   }
   return kept;
+}
+
+void erase(Rows& rows, const Selection& selection) {
+  for (const auto& [key, cells] : selected(rows, selection)) {
+    Cells& row = rows.at(key);
+    std::ranges::for_each(cells, [&](const auto& cell) { row.erase(cell.first); });
+    if (selection.fields.is_all() || (row.empty() && !cells.empty())) {
+      rows.erase(key);
+    }
+  }
+}
+
+void expire(Rows& rows, const Retention& rules, Nanos now) {
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto is_older = [&](std::optional<Nanos> age) {
+      return age && row->first.time < now - *age;
+    };
+    const size_t expired = std::erase_if(row->second, [&](const auto& cell) {
+      const ColumnFamily* const family = rules.family_of(cell.first);
+      return is_older(family != nullptr && family->max_age ? family->max_age : rules.max_age);
+    });
+    const bool gone = row->second.empty() && (expired > 0 || is_older(rules.max_age));
+    row = gone ? rows.erase(row) : std::next(row);
+  }
+}
+
+ColumnFamily family_of(const std::string& pattern, std::optional<Nanos> max_age,
+                       std::optional<size_t> max_versions) {
+  ColumnFamily family{.name = pattern, .max_age = max_age, .max_versions = max_versions};
+  family.fields.add_pattern(pattern);
+  return family;
 }
 
 Rows last_readings(const Rows& rows) {
@@ -226,6 +260,7 @@ Events Dice::events(size_t count) {
         cells[kFields[field]] = cell();
       }
     }
+    row_key.seq = cells.empty() ? kSeqOfEmpty : row_key.seq;
   }
   return made;
 }

@@ -43,6 +43,13 @@ using Events = std::vector<std::pair<RowKey, Cells>>;
 void add(Rows& rows, const Events& events);
 Rows selected(const Rows& rows, const Selection& selection, KeyView from = {});
 
+// An event goes with its last reading.
+void erase(Rows& rows, const Selection& selection);
+void expire(Rows& rows, const Retention& rules, Nanos now);
+
+ColumnFamily family_of(const std::string& pattern, std::optional<Nanos> max_age,
+                       std::optional<size_t> max_versions = {});
+
 // Each device's last key and each field's last reading: what a summary must preserve.
 Rows last_readings(const Rows& rows);
 

@@ -23,6 +23,7 @@ inline StoreOptions small_options(const Path& folder,
           .tablets = 2,
           .write_patience = std::chrono::minutes(5),
           .window = {.rows_per_device = 8, .min_rows = 64, .max_rows = 256},
+          .sweep_interval = std::chrono::hours(1),
           .disk = std::move(disk)};
 }
 
@@ -40,11 +41,13 @@ inline std::future<std::optional<Error>> start_write(Store& store, const Events&
 }
 
 // Waits for the answer, and throws a refusal.
-inline void write(Store& store, const Events& events) {
-  if (const auto error = start_write(store, events).get()) {
+inline void commit(Store& store, Mutation mutation) {
+  if (const auto error = start_write(store, std::move(mutation)).get()) {
     throw Error(*error);
   }
 }
+
+inline void write(Store& store, const Events& events) { commit(store, mutation_of(events)); }
 
 // Waits for what background threads must bring about. The limit only turns a hang into a failure.
 inline void eventually(const std::function<bool()>& holds) {
@@ -94,6 +97,11 @@ class ScratchStore {
   void write(const Events& events) {
     testing::write(**this, events);
     add(acknowledged, events);
+  }
+
+  void erase(const Selection& selection) {
+    commit(**this, Mutation::erase(selection));
+    testing::erase(acknowledged, selection);
   }
 
   void write_and_flush(const Events& events) {

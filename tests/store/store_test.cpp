@@ -24,10 +24,31 @@ class Exercise {
     store_.options.window.max_rows = 4 * most_events;
   }
 
+  Exercise& with_deletes() {
+    deletes_ = true;
+    store_.options.sweep_interval = std::chrono::milliseconds(dice_.one_in(2) ? 20 : 100'000);
+    return *this;
+  }
+
+  Exercise& with_expiry() {
+    const auto age = [&] {
+      return dice_.one_in(4) ? std::nullopt
+                             : std::optional<Nanos>((1 + dice_.below(80)) * kMillisecond);
+    };
+    store_.options.retention = {
+        age(), {family_of("gps.lat", age()), family_of("gps.*", age()), family_of("a", age())}};
+    store_.options.clock = [this] { return now_.load(); };
+    return *this;
+  }
+
   void run(int steps) {
     for (int step = 0; step < steps && !::testing::Test::HasFailure(); ++step) {
       SCOPED_TRACE(fmt::format("step {}", step));
       store_.write(next_events());
+      expire(store_.acknowledged, store_.options.retention, now_);
+      if (deletes_ && dice_.one_in(3)) {
+        store_.erase(next_delete());
+      }
       disturb();
       compare(store_->snapshot(), store_.acknowledged, dice_.selection());
       if (!held_.empty() && dice_.one_in(3)) {
@@ -50,6 +71,17 @@ class Exercise {
       }
     }
     return events;
+  }
+
+  // Mostly of a short time, so that rows remain, and often of the last ones.
+  Selection next_delete() {
+    Selection selection = dice_.selection();
+    if (!dice_.one_in(8)) {
+      selection.from = dice_.one_in(2) ? now_ - static_cast<Nanos>(dice_.below(20)) * kMillisecond
+                                       : dice_.time();
+      selection.to = selection.from + static_cast<Nanos>(dice_.below(20)) * kMillisecond;
+    }
+    return selection;
   }
 
   void disturb() {
@@ -96,15 +128,23 @@ class Exercise {
         return salt_of(row.first.device, snapshot.tablets()) != options.tablet;
       });
     }
-    EXPECT_TRUE(same_rows(expected, scan(snapshot, selection, options)));
+    const auto meaningful = [&](Rows found) {
+      if (!selection.fields.is_all() && !selection.fields.is_none()) {
+        std::erase_if(found, [](const auto& row) { return row.second.empty(); });
+      }
+      return found;
+    };
+    expected = meaningful(std::move(expected));
+    EXPECT_TRUE(same_rows(expected, meaningful(scan(snapshot, selection, options))));
     options.part = Part::summary;
-    EXPECT_TRUE(
-        same_rows(last_readings(expected), last_readings(scan(snapshot, selection, options))));
+    EXPECT_TRUE(same_rows(last_readings(expected),
+                          last_readings(meaningful(scan(snapshot, selection, options)))));
   }
 
   Dice dice_;
   size_t most_events_;
-  Nanos now_ = 0;
+  bool deletes_ = false;
+  std::atomic<Nanos> now_ = 0;
   ScratchStore store_;
   std::deque<Held> held_;
 };
@@ -116,6 +156,18 @@ TEST_P(StoreProperty, AgreesWithAMapThroughManySmallRuns) { Exercise(GetParam(),
 
 TEST_P(StoreProperty, AgreesWithAMapThroughRunsOfSeveralBlocks) {
   Exercise(GetParam(), GetParam() % 2 == 0 ? 200 : 6000, 5000).run(12);
+}
+
+TEST_P(StoreProperty, AgreesWithAMapThroughDeletes) {
+  Exercise(GetParam(), 12, 40).with_deletes().run(250);
+}
+
+TEST_P(StoreProperty, AgreesWithAMapThroughDeletesAndExpiry) {
+  Exercise(GetParam(), 12, 40).with_deletes().with_expiry().run(250);
+}
+
+TEST_P(StoreProperty, AgreesWithAMapThroughDeletesInRunsOfSeveralBlocks) {
+  Exercise(GetParam(), GetParam() % 2 == 0 ? 200 : 12'000, 5000).with_deletes().run(12);
 }
 
 TEST(Store, LateEventDoesNotReplaceLatest) {

@@ -53,6 +53,15 @@ class LocalStore {
     }
   }
 
+  // Takes the parameters of a delete.
+  void erase(std::string_view query) {
+    Parameters parameters = parameters_of("?" + std::string(query));
+    ReadRequest request(parameters, {}, kNow);
+    request.take_devices_and_times(parameters);
+    request.take_fields(parameters);
+    commit(Mutation::erase(request.filter.selection));
+  }
+
   void commit(Mutation mutation) {
     const auto done = std::make_shared<std::promise<std::optional<Error>>>();
     auto outcome = done->get_future();

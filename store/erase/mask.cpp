@@ -1,0 +1,144 @@
+#include "store/erase/mask.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "store/erase/strikeout.h"
+
+namespace tablesalt {
+namespace {
+
+std::vector<Range> rows_selected(const Batch& batch, const Selection& selection) {
+  std::vector<Range> ranges;
+  const auto devices = std::views::iota(size_t{0}, batch.device_count());
+  const auto name_of_device = [&](size_t device) { return batch.device(device); };
+  for (auto device = devices.begin(); device != devices.end();) {
+    const auto wanted = selection.devices.seek(batch.device(*device));
+    if (!wanted) {
+      break;
+    }
+    if (*wanted == batch.device(*device)) {
+      add_range(ranges, rows_within(batch, *device++, selection.from, selection.to));
+    } else {
+      device = std::ranges::lower_bound(device, devices.end(), *wanted, {}, name_of_device);
+    }
+  }
+  return ranges;
+}
+
+void strike_deleted(Strikeout& out, const Selection& deleted) {
+  const std::vector<Range> ranges = rows_selected(out.batch(), deleted);
+  if (deleted.fields.is_all()) {
+    std::ranges::for_each(ranges, [&](Range rows) { out.strike_rows(rows); });
+    return;
+  }
+  for (size_t column = 0; !ranges.empty() && column < out.batch().columns.size(); ++column) {
+    if (deleted.fields.contains(out.batch().columns[column].name)) {
+      std::ranges::for_each(ranges, [&](Range rows) { out.strike_cells(column, rows); });
+    }
+  }
+}
+
+void strike_expired(Strikeout& out, const Expiry& expiry) {
+  const Batch& batch = out.batch();
+  const Nanos first = batch.span().first;
+  const auto rows_before = [&](Nanos cutoff) {
+    return cutoff > first ? rows_selected(batch, {.to = cutoff}) : std::vector<Range>();
+  };
+  for (const Range rows : rows_before(expiry.default_cutoff())) {
+    out.strike_if_empty(rows);
+  }
+  for (size_t column = 0; column < batch.columns.size(); ++column) {
+    for (const Range rows : rows_before(expiry.cutoff(batch.columns[column].name))) {
+      out.strike_cells(column, rows);
+    }
+  }
+}
+
+// Whether a row's fate can depend on which fields it has.
+bool tells_fields_apart(const Mask& mask) {
+  return mask.expiry.earliest_cutoff() != mask.expiry.latest_cutoff() ||
+         std::ranges::any_of(mask.tombstones, [](const auto& tombstone) {
+           return !tombstone->selection.fields.is_all();
+         });
+}
+
+class MaskedSource final : public Source {
+ public:
+  MaskedSource(std::unique_ptr<Source> source, Mask mask, bool keys_only)
+      : source_(std::move(source)), mask_(std::move(mask)), keys_only_(keys_only) {}
+
+  std::optional<Batch> read(Key& from) override {
+    while (auto batch = source_->read(from)) {
+      if (Batch left = mask_.apply(std::move(*batch)); !left.empty()) {
+        if (keys_only_) {
+          left.columns.clear();
+        }
+        return left;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::unique_ptr<Source> source_;
+  Mask mask_;
+  bool keys_only_;
+};
+
+}  // namespace
+
+Mask Mask::within(size_t tablet, const Selection& selection) const {
+  Mask part{.expiry = selection.from < expiry.latest_cutoff() ? expiry : Expiry()};
+  std::ranges::copy_if(tombstones, std::back_inserter(part.tombstones), [&](const auto& tombstone) {
+    const Selection& deleted = tombstone->selection;
+    return tombstone->reaches(tablet) && deleted.from < selection.to &&
+           selection.from < deleted.to && deleted.devices.overlaps(selection.devices);
+  });
+  return part;
+}
+
+Mask Mask::over(TimeSpan span, Applied applied) const {
+  Mask part{.expiry = expiry.since(applied.expiry, span).empty() ? Expiry() : expiry};
+  std::ranges::copy_if(tombstones, std::back_inserter(part.tombstones),
+                       [&](const auto& tombstone) { return tombstone->may_hide(span, applied); });
+  return part;
+}
+
+bool Mask::hides_all(const DeviceSet& devices, TimeSpan span) const {
+  return span.last < expiry.earliest_cutoff() ||
+         std::ranges::any_of(
+             tombstones,
+             [&](const auto& tombstone) {
+               const Selection& deleted = tombstone->selection;
+               return deleted.fields.is_all() && deleted.from <= span.first &&
+                      span.last < deleted.to && deleted.devices.includes(devices);
+             });
+}
+
+Batch Mask::apply(Batch batch) const {
+  Strikeout out(std::move(batch));
+  for (const auto& tombstone : tombstones) {
+    strike_deleted(out, tombstone->selection);
+  }
+  if (expiry.latest_cutoff() != kDawn) {
+    strike_expired(out, expiry);
+  }
+  return std::move(out).finish();
+}
+
+std::unique_ptr<Source> Mask::cover(std::shared_ptr<const Selection> selection,
+                                    const Open& open) const {
+  if (empty()) {
+    return open(std::move(selection));
+  }
+  auto read = std::make_shared<Selection>(*selection);
+  read->from = std::max(read->from, expiry.earliest_cutoff());
+  const bool keys_only = read->fields.is_none();
+  if (keys_only && tells_fields_apart(*this)) {
+    read->fields = FieldSet();
+  }
+  return std::make_unique<MaskedSource>(open(std::move(read)), *this, keys_only);
+}
+
+}  // namespace tablesalt
