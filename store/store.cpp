@@ -61,6 +61,7 @@ void Store::close() {
   compactor_.reset();
   try {
     flush();
+    segments_.stop();
     committer_.stop();
   } catch (const Error& error) {
     spdlog::warn("the next start will replay the log: {}", error.message());

@@ -84,19 +84,20 @@ void LogSegments::release(Position flushed) {
 }
 
 void LogSegments::trim(Position flushed) {
-  thread_ = {};
   disk_.remove(spare());
   start(flushed + 1);
-  {
-    const std::lock_guard lock(mutex_);
-    flushed_ = flushed;
-    for (auto& [first, known] : known_) {
-      known.followed_until = Clock::time_point::min();
-    }
-  }
+  release(flushed);
   while (retire_oldest()) {
   }
   disk_.remove(spare());
+}
+
+void LogSegments::stop() {
+  thread_ = {};
+  const std::lock_guard lock(mutex_);
+  for (auto& [first, known] : known_) {
+    known.followed_until = Clock::time_point::min();
+  }
 }
 
 // History must run out even while nothing is written, as when it has filled the disk.

@@ -34,8 +34,11 @@ class LogSegments {
   // Lets the segments up to `flushed` go, when their time comes. It is where one of them ends.
   void release(Position flushed);
 
-  // Leaves an empty segment after `flushed`, and before it only what the retention keeps.
+  // Leaves an empty segment after `flushed`, and before it only those whose time has not come.
   void trim(Position flushed);
+
+  // From now on no segment goes by itself, and none stays for a follower.
+  void stop();
 
   // Notes where a synced frame lies in its segment.
   void mark(Position first, uint64_t offset);
