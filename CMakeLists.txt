@@ -31,7 +31,8 @@ add_layer(store tablesalt::base LMDB::LMDB PkgConfig::XXHASH PkgConfig::ZSTD Lib
 add_layer(ingest tablesalt::store simdjson::simdjson ZLIB::ZLIB ${CSV})
 add_layer(query tablesalt::store SQLite::SQLite3 Snappy::snappy PkgConfig::RE2)
 add_layer(http tablesalt::base Boost::url OpenSSL::SSL ZLIB::ZLIB)
-add_layer(server tablesalt::ingest tablesalt::query tablesalt::http PkgConfig::PROMETHEUS)
+add_layer(cluster tablesalt::query tablesalt::http PkgConfig::NATS)
+add_layer(server tablesalt::ingest tablesalt::cluster PkgConfig::PROMETHEUS)
 add_layer(config tablesalt::server CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 # The files that the server gives out, each after its path in a URL.

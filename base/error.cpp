@@ -40,6 +40,7 @@ Meaning meaning_of(Code code) {
     case Code::headers_too_large:    return {"headers_too_large", 431};
     case Code::cancelled:            return {"cancelled", 499};
     case Code::overloaded:           return {"overloaded", 503};
+    case Code::unavailable:          return {"unavailable", 503};
     case Code::read_only:            return {"read_only", 503};
     case Code::disk_full:            return {"disk_full", 507};
     case Code::damaged:              return {"damaged", 500};

@@ -40,6 +40,7 @@ enum class Code : uint8_t {
   headers_too_large,
   cancelled,
   overloaded,
+  unavailable,
   read_only,
   disk_full,
   damaged,
@@ -81,6 +82,7 @@ class [[nodiscard]] Result {
   explicit operator bool() const { return state_.index() == 0; }
   const T& operator*() const { return std::get<T>(state_); }
   const T* operator->() const { return &**this; }
+  const T& or_throw() const { return *this ? **this : throw Error(error()); }
   const Error& error() const { return std::get<Error>(state_); }
 
  private:

@@ -76,6 +76,13 @@ void set_wakes_politely(bool politely) {
   }
 }
 
+bool sleep_unless_stopped(std::chrono::nanoseconds time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
 ThreadPool::ThreadPool(const std::string& name, size_t threads) {
   for (size_t i = 0; i < threads; ++i) {
     threads_.emplace_back([this, name] {

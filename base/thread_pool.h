@@ -19,6 +19,9 @@ void name_thread(const std::string& name);
 // Whether the calling thread, when it wakes, waits for its turn rather than preempt another.
 void set_wakes_politely(bool politely);
 
+// Returns whether it slept the whole time.
+bool sleep_unless_stopped(std::chrono::nanoseconds time, const std::stop_token& stop);
+
 // Threads for work that must stay off the network threads. Thread-safe.
 class ThreadPool {
  public:

@@ -17,9 +17,17 @@ struct ImportCommand {
   ImportOptions options;
 };
 
+struct ReshardCommand {
+  std::vector<std::string> sources;
+  std::string into;
+  size_t shards = 0;
+};
+
 int import_command(const ImportCommand& command);
 int serve_command(std::map<std::string, std::string> flags, const std::string& config_file,
                   bool is_demo);
+int reshard_command(const ReshardCommand& command);
+int detach_command(const std::string& folder);
 int verify_command(const std::string& folder);
 
 }  // namespace tablesalt

@@ -37,6 +37,26 @@ CLI::App* add_import(CLI::App& app, ImportCommand& command) {
   return import;
 }
 
+CLI::App* add_reshard(CLI::App& app, ReshardCommand& command) {
+  CLI::App* const reshard =
+      app.add_subcommand("reshard", "Copy stores into one new data folder for each shard");
+  reshard->add_option("DIR", command.sources, "An unpacked backup of each old shard")->required();
+  reshard->add_option("--shards", command.shards, "How many the new cluster will have")
+      ->required()
+      ->check(CLI::Range(size_t{1}, kMaxShards));
+  reshard->add_option("--into", command.into, "A new folder for them, named 0, 1 and so on")
+      ->required();
+  return reshard;
+}
+
+CLI::App* add_detach(CLI::App& app, std::string& folder) {
+  CLI::App* const detach = app.add_subcommand(
+      "detach", "Make a stopped replica a store that can stand alone or seed a new stream");
+  detach->footer("It has only what the replica flushed, so stop that node with SIGTERM first.");
+  detach->add_option("DIR", folder, "The data folder")->required();
+  return detach;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("A fast, durable store for sensor readings.", "tablesalt");
   app.set_version_flag("--version", "tablesalt " TABLESALT_VERSION);
@@ -67,7 +87,17 @@ int run(int argc, char** argv) {
   ImportCommand to_import;
   const CLI::App* const import = add_import(app, to_import);
 
+  ReshardCommand to_reshard;
+  const CLI::App* const reshard = add_reshard(app, to_reshard);
+  const CLI::App* const detach = add_detach(app, folder);
+
   CLI11_PARSE(app, argc, argv);
+  if (reshard->parsed()) {
+    return reshard_command(to_reshard);
+  }
+  if (detach->parsed()) {
+    return detach_command(folder);
+  }
   if (import->parsed()) {
     return import_command(to_import);
   }

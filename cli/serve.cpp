@@ -2,6 +2,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <optional>
@@ -10,7 +11,7 @@
 #include "cli/commands.h"
 #include "cli/demo.h"
 #include "config/load_config.h"
-#include "server/service.h"
+#include "server/cluster_node.h"
 
 namespace tablesalt {
 namespace {
@@ -63,7 +64,7 @@ void warn_of_exposure(const ServiceOptions& options) {
   }
 }
 
-void reload_tls(Service& service, const ServiceOptions& options) {
+void reload_tls(auto& service, const ServiceOptions& options) {
   try {
     service.reload_tls();
     spdlog::info(options.http.tls_certificate.empty() ? "TLS is off, so there is nothing to reload"
@@ -71,6 +72,16 @@ void reload_tls(Service& service, const ServiceOptions& options) {
   } catch (const Error& error) {
     spdlog::error("{}; keeping the certificate in use", error.message());
   }
+}
+
+// For a Service or a ClusterNode.
+void serve_until_told(auto& service, const ServiceOptions& options, const sigset_t& signals) {
+  spdlog::info("listening on {} with data in {}", service.url(), options.store.folder.string());
+  warn_of_exposure(options);
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+    reload_tls(service, options);
+  }
+  spdlog::info("stopping");
 }
 
 }  // namespace
@@ -82,6 +93,9 @@ int serve_command(std::map<std::string, std::string> flags, const std::string& c
     flags["data"] = demo_folder.emplace().path();  // a flag outranks the variable and the file
   }
   Config config = load_config(flags, config_file);
+  if (is_demo && config.service.cluster.is_on()) {
+    throw Error(Code::bad_config, "--demo is for a single server; leave out the setting nats");
+  }
   start_logging(config.log_level);
   for (const std::string& rule : config.service.store.retention.describe(wall_time())) {
     spdlog::info("{}", rule);
@@ -89,19 +103,17 @@ int serve_command(std::map<std::string, std::string> flags, const std::string& c
   keep_freed_memory();
   config.service.http.max_connections = connection_limit();
   const sigset_t signals = block_signals();
-  {
+  if (config.service.cluster.is_on()) {
+    ClusterNode node(config.service, [] { kill(getpid(), SIGTERM); });
+    serve_until_told(node, config.service, signals);
+    node.finish();
+  } else {
     Service service(config.service);
     std::optional<Demo> demo;
     if (is_demo) {
       demo.emplace(service, config.service.admin_token);
     }
-    spdlog::info("listening on {} with data in {}", service.url(),
-                 config.service.store.folder.string());
-    warn_of_exposure(config.service);
-    for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
-      reload_tls(service, config.service);
-    }
-    spdlog::info("stopping");
+    serve_until_told(service, config.service, signals);
   }
   spdlog::info("stopped");
   return 0;

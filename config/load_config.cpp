@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "config/cluster_settings.h"
 #include "config/families.h"
 
 namespace tablesalt {
@@ -107,6 +108,7 @@ Config load_config(const std::map<std::string, std::string>& flags, const std::s
   }
   take_admin_token(config);
   check_together(config.service);
+  check_cluster(config.service);
   return config;
 }
 

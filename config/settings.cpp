@@ -12,19 +12,12 @@
 
 #include "base/split.h"
 #include "base/value.h"
+#include "config/cluster_settings.h"
 
 namespace tablesalt {
 namespace {
 
 using Text = std::string_view;
-
-template <typename T>
-T value_of(const Result<T>& result) {
-  if (!result) {
-    throw Error(result.error());
-  }
-  return *result;
-}
 
 size_t parse_count(Text text, size_t least, size_t most) {
   size_t count = 0;
@@ -64,7 +57,7 @@ size_t parse_size(Text text, size_t least, size_t most) {
 }
 
 std::chrono::milliseconds parse_timeout(Text text) {
-  const Nanos length = value_of(parse_duration(text));
+  const Nanos length = parse_duration(text).or_throw();
   if (length < kMillisecond || length > 365 * kDay) {
     throw Error(Code::bad_config, "{} is not between 1ms and 1y", excerpt(text));
   }
@@ -129,18 +122,18 @@ constexpr auto kSettings = std::to_array<Setting>({
      }},
     {"max_future", "TIME", "How far ahead an event's time may be (24h)",
      [](Config& config, Text text) {
-       config.service.ingest.max_future = value_of(parse_duration(text));
+       config.service.ingest.max_future = parse_duration(text).or_throw();
      }},
     {"change_retention", "TIME", "How long the change feed keeps history (only what the log holds)",
      [](Config& config, Text text) {
-       config.service.store.change_retention = value_of(parse_duration(text));
+       config.service.store.change_retention = parse_duration(text).or_throw();
      }},
     {"retention", "TIME", "How long to keep readings whose family sets no max_age (for ever)",
      [](Config& config, Text text) { config.service.store.retention.max_age = parse_age(text); }},
     {"default_tz", "ZONE", "The zone of times with no offset, and of replies",
      [](Config& config, Text text) {
        config.service.ingest.default_zone = config.service.query.default_zone =
-           value_of(load_zone(text));
+           load_zone(text).or_throw();
      }},
     {"query_timeout", "TIME", "The longest a query may work without output (30s)",
      [](Config& config, Text text) { config.service.query.timeout = parse_timeout(text); }},
@@ -148,6 +141,32 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, Text text) { config.service.http.request_timeout = parse_timeout(text); }},
     {"idle_timeout", "TIME", "How long an unused connection stays open (5m)",
      [](Config& config, Text text) { config.service.http.idle_timeout = parse_timeout(text); }},
+    {"nats", "URL,…", "The NATS servers of a cluster to join",
+     [](Config& config, Text text) { config.service.cluster.nats = parse_nats_urls(text); }},
+    {"node", "NAME", "This node's name in the cluster",
+     [](Config& config, Text text) { config.service.cluster.node = parse_cluster_word(text); }},
+    {"shard", "I/N", "The shard that this node is a replica of (0/1)",
+     [](Config& config, Text text) { config.service.cluster.shard = parse_shard(text); }},
+    {"advertise", "URL", "Where other nodes reach this one (where it listens)",
+     [](Config& config, Text text) {
+       config.service.cluster.advertise = parse_advertised_url(text);
+     }},
+    {"cluster_name", "NAME", "Names the cluster's streams in NATS (tablesalt)",
+     [](Config& config, Text text) { config.service.cluster.name = parse_cluster_word(text); }},
+    {"cluster_ca_file", "FILE", "Certificates to trust for NATS and other nodes (the system's)",
+     [](Config& config, Text text) { config.service.cluster.ca_file = text; }},
+    {"stream_copies", "N", "NATS servers that keep each new stream (3)",
+     [](Config& config, Text text) {
+       config.service.cluster.stream_copies = parse_count(text, 1, 5);
+     }},
+    {"stream_size", "SIZE", "The size at which a new stream refuses writes (4GiB)",
+     [](Config& config, Text text) {
+       config.service.cluster.stream_bytes = parse_size(text, MiB, 16 * MiB * MiB);
+     }},
+    {"replica_timeout", "TIME", "How long the stream is kept for a silent replica (10m)",
+     [](Config& config, Text text) {
+       config.service.cluster.replica_timeout = parse_timeout(text);
+     }},
     {"log_level", "LEVEL", "debug, info, warn or error (info)", set_log_level},
 });
 
@@ -155,7 +174,7 @@ constexpr auto kSettings = std::to_array<Setting>({
 
 // Elsewhere 0 often means for ever. Here it would empty the store.
 Nanos parse_age(std::string_view text) {
-  const Nanos age = value_of(parse_duration(text));
+  const Nanos age = parse_duration(text).or_throw();
   if (age <= 0) {
     throw Error(Code::bad_config, "{} would keep nothing; leave it out to keep readings for ever",
                 excerpt(text));

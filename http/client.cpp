@@ -62,6 +62,12 @@ std::string request_head(std::string_view method, std::string_view target, std::
   return head.append("\r\n");
 }
 
+void set_up(Parser& parser) {
+  parser.header_limit(kMaxHeaderBytes);
+  parser.body_limit(std::numeric_limits<uint64_t>::max());
+  parser.eager(true);
+}
+
 Reply to_reply(Parser::value_type message) {
   Reply reply{.status = static_cast<int>(message.result_int()), .body = std::move(message.body())};
   for (const auto& field : message) {
@@ -119,7 +125,11 @@ struct Client::Connection {
 
   // A server may refuse a request and hang up before it has all of it. Its reply can still be
   // read, so a failed write is left for receive() to report.
-  void send(std::string_view head, std::string_view body) {
+  void send(std::string_view method, std::string_view target, std::string_view body,
+            const Headers& headers) {
+    open_if_closed();
+    const std::string head = request_head(method, base_path + std::string(target), authority(),
+                                          authorization, body.size(), headers);
     const std::array parts{asio::buffer(head), asio::buffer(body)};
     const auto at_once = [](const error_code& error, size_t) {
       return error ? 0 : size_t{1} << 30;
@@ -144,8 +154,8 @@ struct Client::Connection {
   }
 
   // Feeds the parser by hand, because Beast's own loop reads at most 64 KiB at a time.
-  void parse(Parser& parser) {
-    while (!parser.is_done()) {
+  void parse(Parser& parser, size_t enough_body = std::numeric_limits<size_t>::max()) {
+    while (!parser.is_done() && parser.get().body().size() < enough_body) {
       error_code error = beast::http::error::need_more;
       if (input.size() > 0) {
         input.consume(parser.put(input.data(), error));
@@ -167,15 +177,29 @@ struct Client::Connection {
 
   Reply receive(bool head_only) {
     Parser parser;
-    parser.header_limit(kMaxHeaderBytes);
-    parser.body_limit(std::numeric_limits<uint64_t>::max());
-    parser.eager(true);
+    set_up(parser);
     parser.skip(head_only);
     parse(parser);
     if (!parser.keep_alive()) {
       close();
     }
     return to_reply(parser.release());
+  }
+
+  // Gives `step` the timeout, and names the request if it fails.
+  template <typename Step>
+  auto attempt(std::string_view method, std::string_view target, Step step) {
+    socket.set_deadline(Clock::now() + timeout);
+    try {
+      return step();
+    } catch (const UntrustedServer&) {
+      close();
+      throw;
+    } catch (const std::runtime_error& error) {
+      close();
+      throw std::runtime_error(fmt::format("{} {}://{}{}{}: {}", method, tls ? "https" : "http",
+                                           authority(), base_path, target, error.what()));
+    }
   }
 
   std::string host;
@@ -223,30 +247,36 @@ void Client::set_token(std::string_view token) {
   connection_->authorization = word.empty() ? "" : "Bearer " + word;
 }
 
+void Client::set_timeout(std::chrono::milliseconds timeout) { connection_->timeout = timeout; }
+
 Reply Client::request(std::string_view method, std::string_view target, std::string_view body,
                       const Headers& headers) {
-  Connection& connection = *connection_;
-  connection.socket.set_deadline(Clock::now() + connection.timeout);
-  const std::string path = connection.base_path + std::string(target);
-  try {
-    connection.open_if_closed();
-    connection.send(request_head(method, path, connection.authority(), connection.authorization,
-                                 body.size(), headers),
-                    body);
+  return connection_->attempt(method, target, [&] {
+    connection_->send(method, target, body, headers);
     Reply reply;
     while (reply.status < 200) {  // Skips "100 Continue".
-      reply = connection.receive(method == "HEAD");
+      reply = connection_->receive(method == "HEAD");
     }
     return reply;
-  } catch (const UntrustedServer&) {
-    connection.close();
-    throw;
-  } catch (const std::runtime_error& error) {
-    connection.close();
-    throw std::runtime_error(fmt::format("{} {}://{}{}: {}", method,
-                                         connection.tls ? "https" : "http", connection.authority(),
-                                         path, error.what()));
-  }
+  });
+}
+
+std::function<std::string()> Client::download(std::string_view target) {
+  Connection& connection = *connection_;
+  const auto parser = std::make_shared<Parser>();
+  set_up(*parser);
+  connection.attempt("GET", target, [&] {
+    connection.send("GET", target, {}, {});
+    connection.parse(*parser, 1);
+    if (parser->get().result_int() != 200) {
+      throw std::runtime_error(
+          fmt::format("{} {}", parser->get().result_int(), excerpt(parser->get().body())));
+    }
+  });
+  return [&connection, parser, target = std::string(target)] {
+    connection.attempt("GET", target, [&] { connection.parse(*parser, kReadBytes); });
+    return std::exchange(parser->get().body(), {});
+  };
 }
 
 }  // namespace tablesalt::http

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -46,6 +47,9 @@ class Client {
   // one word of ASCII, with or without white space around it.
   void set_token(std::string_view token);
 
+  // For each request from now on.
+  void set_timeout(std::chrono::milliseconds timeout);
+
   // Throws std::runtime_error if the connection fails, the timeout passes or the reply is cut off.
   // `target` is sent as it is, without escaping.
   Reply request(std::string_view method, std::string_view target, std::string_view body = {},
@@ -55,6 +59,10 @@ class Client {
   Reply post(std::string_view target, std::string_view body = {}, const Headers& headers = {}) {
     return request("POST", target, body, headers);
   }
+
+  // A GET of a body that may be larger than memory. The result gives its next piece, and "" at its
+  // end; the timeout is for each. Both throw std::runtime_error, as does any status but 200.
+  std::function<std::string()> download(std::string_view target);
 
  private:
   struct Connection;

@@ -58,6 +58,7 @@ class Server::Listener {
   }
 
   const std::string& url() const { return url_; }
+  uint16_t port() const { return acceptor_->local_endpoint().port(); }
 
  private:
   Task<> accept() {
@@ -96,6 +97,8 @@ Server::~Server() = default;
 void Server::reload_tls() { listener_->load_tls(); }
 
 std::string Server::url() const { return listener_->url(); }
+
+uint16_t Server::port() const { return listener_->port(); }
 
 bool is_loopback(std::string_view host) {
   if (host.starts_with('[')) {

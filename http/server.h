@@ -47,6 +47,7 @@ class Server {
 
   // Such as http://127.0.0.1:7258.
   std::string url() const;
+  uint16_t port() const;
 
  private:
   class Listener;

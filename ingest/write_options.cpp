@@ -29,10 +29,12 @@ bool has_control_character(std::string_view text) {
 }  // namespace
 
 Nanos Stamper::next(Nanos now) {
+  now += own_ - now % step_;
   Nanos last = last_.load(std::memory_order_relaxed);
-  while (!last_.compare_exchange_weak(last, std::max(now, last + 1), std::memory_order_relaxed)) {
+  const auto after = [&](Nanos time) { return std::max(now, time + step_); };
+  while (!last_.compare_exchange_weak(last, after(last), std::memory_order_relaxed)) {
   }
-  return std::max(now, last + 1);
+  return after(last);
 }
 
 WriteOptions WriteOptions::take_from(Parameters& parameters, const IngestOptions& settings,

@@ -6,6 +6,7 @@
 #include "base/memory_budget.h"
 #include "base/thread_pool.h"
 #include "base/time.h"
+#include "query/other_shard.h"
 
 namespace tablesalt {
 
@@ -18,8 +19,12 @@ struct QueryOptions {
 class QueryContext {
  public:
   QueryContext(std::chrono::nanoseconds timeout, MemoryBudget& memory, ThreadPool& helpers,
-               const std::atomic<bool>& abandoned)
-      : timeout_(timeout), memory_(memory), helpers_(helpers), abandoned_(abandoned) {
+               const std::atomic<bool>& abandoned, OtherShards others = {})
+      : timeout_(timeout),
+        memory_(memory),
+        helpers_(helpers),
+        abandoned_(abandoned),
+        others_(std::move(others)) {
     restart_clock();
   }
 
@@ -33,6 +38,7 @@ class QueryContext {
   void pause_clock() { allowed_ = deadline_ - Clock::now(); }
 
   ThreadPool& helpers() const { return helpers_; }
+  const OtherShards& other_shards() const { return others_; }
 
   // The most that one query may hold.
   size_t memory_share() const { return memory_.limit() / 2; }
@@ -45,6 +51,7 @@ class QueryContext {
   MemoryBudget& memory_;
   ThreadPool& helpers_;
   const std::atomic<bool>& abandoned_;
+  OtherShards others_;
   Clock::time_point deadline_;
   std::atomic<size_t> held_bytes_ = 0;
 };

@@ -12,14 +12,28 @@
 
 namespace tablesalt {
 
+class Cluster;
+class Membership;
+
 // What the routes work with.
 struct Backend {
-  Backend(ServiceOptions given, const std::vector<std::string>& routes);
+  // `membership` is null for a single server.
+  Backend(ServiceOptions given, const std::vector<std::string>& routes, Membership* membership);
+  ~Backend();
 
-  // Every change goes in here.
-  void write(Mutation mutation, WriteDone done) {
-    store.write(std::move(mutation), std::move(done));
-  }
+  // Every change goes in here. It may also fail at once, by throwing.
+  void write(Mutation mutation, WriteDone done);
+
+  // The reply is `reply`, unless the write fails.
+  void write_and_reply(Mutation mutation, http::Exchange& exchange, http::Response reply);
+
+  // Why a write would be refused at this moment.
+  std::optional<Error> refusal() const;
+
+  History& history();
+
+  // For one query of this request.
+  std::unique_ptr<QueryContext> context_for(const http::Exchange& exchange);
 
   const ServiceOptions options;
   Metrics metrics;
@@ -30,9 +44,11 @@ struct Backend {
   CommitWaiters waiters;
   Store store;
   Keyring keyring;
-  ThreadPool parsers;  // for large bodies
+  std::unique_ptr<Store, void (*)(Store*)> closer;  // once all below has stopped
+  ThreadPool helpers;                               // for queries that use several cores
+  std::unique_ptr<Cluster> cluster;                 // or null
+  ThreadPool parsers;                               // for large bodies
   ThreadPool readers;  // more than there are cores, so that long queries leave room for short ones
-  ThreadPool helpers;  // for queries that use several cores
   ThreadPool admin;    // for requests that wait on the store
 };
 
@@ -40,9 +56,6 @@ struct Backend {
 inline const Token& caller_of(const http::Exchange& exchange) {
   return *static_cast<const Token*>(exchange.caller.get());
 }
-
-// For the store to call when a write is done. The reply is the exchange's draft, unless it failed.
-void reply_to_write(http::Exchange& exchange, const Error* error);
 
 // Runs `work` on a pool. If it throws, that is the reply; otherwise `work` sees to it.
 void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work);

@@ -1,5 +1,6 @@
 #include "server/delete_route.h"
 
+#include "server/operating_routes.h"
 #include "server/read_route.h"
 
 namespace tablesalt {
@@ -25,13 +26,11 @@ Filter filter_of(const Backend& backend, const http::Exchange& exchange) {
 }
 
 void erase(Backend& backend, http::Exchange& exchange, const Selection& selection) {
-  exchange.draft = {.body = Bytes("{\"status\":\"ok\"}\n")};
   if (selection.devices.is_empty() || selection.from == selection.to) {
-    exchange.respond(std::move(exchange.draft));
-    return;
+    exchange.respond(all_well());
+  } else {
+    backend.write_and_reply(Mutation::erase(selection), exchange, all_well());
   }
-  backend.write(Mutation::erase(selection),
-                [&exchange](const Error* error) { reply_to_write(exchange, error); });
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ void read_labels(Backend& backend, http::Exchange& exchange, std::vector<std::st
 
 Labels labels_of(Backend& backend, http::Exchange& exchange, const std::string& device) {
   Labels labels;
-  read_labels(backend, exchange, {device}, [&](LabelReader& reader) { labels = reader.of(device); });
+  read_labels(backend, exchange, {device},
+              [&](LabelReader& reader) { labels = reader.of(device); });
   return labels;
 }
 
@@ -80,9 +81,7 @@ void replace_labels(Backend& backend, http::Exchange& exchange, const std::strin
   builder.add(change);
   Mutation mutation = std::move(builder).finish();
   trade_body_for(mutation.bytes().size(), backend, exchange);
-  exchange.draft = reply_with(labels);
-  backend.write(std::move(mutation),
-                [&exchange](const Error* error) { reply_to_write(exchange, error); });
+  backend.write_and_reply(std::move(mutation), exchange, reply_with(labels));
 }
 
 // Throws if the merge would give a device too many labels.

@@ -9,26 +9,23 @@
 #include "store/backup.h"
 
 namespace tablesalt {
-namespace {
 
 http::Response all_well() { return {.body = Bytes("{\"status\":\"ok\"}\n")}; }
-
-}  // namespace
 
 void get_health(Backend& /*backend*/, http::Exchange& exchange) { exchange.respond(all_well()); }
 
 void get_readiness(Backend& backend, http::Exchange& exchange) {
-  const auto refusal = backend.store.refusal();
+  const auto refusal = backend.refusal();
   http::Response response = refusal ? http::error_response(*refusal) : all_well();
   response.status = refusal ? 503 : 200;
   exchange.respond(std::move(response));
 }
 
 void get_metrics(Backend& backend, http::Exchange& exchange) {
-  const std::string page = backend.metrics.page(
-      {backend.store.status(), !backend.store.refusal(), backend.write_memory.used(),
-       backend.read_memory.used(), backend.options.memory_bytes,
-       std::filesystem::space(backend.options.store.folder).capacity});
+  const std::string page =
+      backend.metrics.page({backend.store.status(), !backend.refusal(), backend.write_memory.used(),
+                            backend.read_memory.used(), backend.options.memory_bytes,
+                            std::filesystem::space(backend.options.store.folder).capacity});
   exchange.respond({.content_type = kMetricsText, .body = Bytes(page)});
 }
 

@@ -5,6 +5,8 @@
 // The routes about the server itself. None takes a parameter.
 namespace tablesalt {
 
+http::Response all_well();
+
 void get_health(Backend& backend, http::Exchange& exchange);
 void get_readiness(Backend& backend, http::Exchange& exchange);
 void get_metrics(Backend& backend, http::Exchange& exchange);

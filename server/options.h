@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/options.h"
 #include "http/server.h"
 #include "ingest/write_options.h"
 #include "query/context.h"
@@ -12,6 +13,7 @@ struct ServiceOptions {
   http::ServerOptions http;
   IngestOptions ingest;
   QueryOptions query;
+  ClusterOptions cluster;
   std::string admin_token;  // tokens are off without one
   size_t memory_bytes = 512 * MiB;
 

@@ -22,14 +22,9 @@ http::Response first_piece(const std::shared_ptr<Query>& query, const Token& cal
   return response;
 }
 
-std::unique_ptr<QueryContext> context_of(Backend& backend, const http::Exchange& exchange) {
-  return std::make_unique<QueryContext>(backend.options.query.timeout, backend.read_memory,
-                                        backend.helpers, exchange.abandoned);
-}
-
 std::shared_ptr<Query> query_of(Backend& backend, http::Exchange& exchange, Plan plan) {
   return std::make_shared<Query>(std::move(plan), backend.store.snapshot(),
-                                 context_of(backend, exchange));
+                                 backend.context_for(exchange));
 }
 
 }  // namespace
@@ -56,7 +51,7 @@ void run_query(Backend& backend, http::Exchange& exchange, const Planner& planne
 void read_with(Backend& backend, http::Exchange& exchange, Filter filter,
                const std::function<void(const Reading&)>& look) {
   filter.selection.devices.intersect(caller_of(exchange).grant.devices());
-  const auto context = context_of(backend, exchange);
+  const auto context = backend.context_for(exchange);
   look(Reading(backend.store.snapshot(), std::move(filter), Part::rows, *context));
 }
 

@@ -8,6 +8,7 @@
 #include "query/prometheus/device_metrics.h"
 #include "server/access/token_routes.h"
 #include "server/changes/changes_route.h"
+#include "server/cluster_routes.h"
 #include "server/delete_route.h"
 #include "server/file_route.h"
 #include "server/label_routes.h"
@@ -42,6 +43,8 @@ std::span<const Route> routes() {
       {"DELETE", "/v1/tokens/*",      delete_token,             Need::admin,    kNoParameters},
       {"POST",   "/v1/admin/compact", post_compact,             Need::admin,    kNoParameters},
       {"GET",    "/v1/admin/backup",  get_backup,               Need::admin,    kNoParameters},
+      {"POST",   "/v1/cluster/call",  post_cluster_call,        Need::node},
+      {"GET",    "/v1/cluster/backup", get_cluster_backup,      Need::admin},
       {"GET",    "/healthz",          get_health,               Need::nothing,  kNoParameters},
       {"GET",    "/readyz",           get_readiness,            Need::nothing,  kNoParameters},
       {"GET",    "/metrics",          get_metrics,              Need::read_all, kNoParameters},

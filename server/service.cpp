@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/cluster.h"
 #include "server/remote_read_route.h"
 #include "server/routes.h"
 #include "server/write_route.h"
@@ -33,6 +34,12 @@ std::optional<Error> check_local(const http::Request& request) {
   return std::nullopt;
 }
 
+// A write depends on nothing but its token. Routes about the node itself work during an outage.
+bool must_catch_up(const Route& route, Cluster& cluster) {
+  return route.need == Need::read || route.need == Need::admin ||
+         (route.need == Need::write && cluster.freshness().doubt());
+}
+
 http::Response no_route(const http::Request& request) {
   std::vector<std::string_view> methods;
   for (const Route& route : routes()) {
@@ -55,7 +62,8 @@ http::Response no_route(const http::Request& request) {
 
 }  // namespace
 
-Service::Service(ServiceOptions options) : backend_(std::move(options), route_names()) {
+Service::Service(ServiceOptions options, Membership* membership)
+    : backend_(std::move(options), route_names(), membership) {
   server_.emplace(
       backend_.options.http,
       http::ServerParts{*this, backend_.readers, backend_.write_memory, backend_.read_memory});
@@ -64,7 +72,6 @@ Service::Service(ServiceOptions options) : backend_(std::move(options), route_na
 Service::~Service() {
   backend_.waiters.stop();
   server_.reset();
-  backend_.store.close();
 }
 
 void Service::note_unread(const http::Exchange& exchange, const Error& cause) {
@@ -96,6 +103,10 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
     return std::nullopt;
   }
   const auto caller = backend_.keyring.authenticate(request.authorization);
+  if (!caller && backend_.cluster && backend_.cluster->freshness().doubt()) {
+    return http::error_response(
+        Error(Code::unavailable, "this node may not know the token yet; try again"));
+  }
   if (const auto error = caller ? (*caller)->grant.refusal(route->need) : caller.error()) {
     note_unread(exchange, *error);
     return http::error_response(*error);
@@ -105,6 +116,20 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
 }
 
 void Service::handle(http::Exchange& exchange) {
+  if (!backend_.cluster || !must_catch_up(routes()[exchange.route - 1], *backend_.cluster)) {
+    dispatch(exchange);
+    return;
+  }
+  backend_.cluster->freshness().catch_up([this, &exchange](const Error* error) {
+    if (error != nullptr) {
+      exchange.respond(http::error_response(*error));
+    } else {
+      run_on(backend_.readers, exchange, [this, &exchange] { dispatch(exchange); });
+    }
+  });
+}
+
+void Service::dispatch(http::Exchange& exchange) {
   const Route& route = routes()[exchange.route - 1];
   if (route.need != Need::nothing) {
     caller_of(exchange).check_alive();

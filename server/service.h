@@ -11,7 +11,7 @@ namespace tablesalt {
 class Service final : public http::Handler {
  public:
   // Returns once it serves. Throws an Error if it cannot.
-  explicit Service(ServiceOptions options);
+  explicit Service(ServiceOptions options, Membership* membership = nullptr);
 
   // Finishes the requests under way, and flushes.
   ~Service() override;
@@ -24,6 +24,8 @@ class Service final : public http::Handler {
   std::optional<http::Response> screen(http::Exchange& exchange) override;
   void handle(http::Exchange& exchange) override;
   void note_reply(const http::Exchange& exchange, int status) override;
+
+  void dispatch(http::Exchange& exchange);
 
   Backend backend_;
   std::optional<http::Server> server_;

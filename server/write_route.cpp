@@ -83,10 +83,7 @@ void parse_and_write(Backend& backend, http::Exchange& exchange, const WriteOpti
   }
   caller_of(exchange).grant.require_covers(parsed.mutation);
   trade_body_for(parsed.mutation.bytes().size(), backend, exchange);
-  // The reply is made here, to keep the one thread that commits free for that.
-  exchange.draft = reply_to(parsed, options);
-  backend.write(std::move(parsed.mutation),
-                [&exchange](const Error* error) { reply_to_write(exchange, error); });
+  backend.write_and_reply(std::move(parsed.mutation), exchange, reply_to(parsed, options));
 }
 
 void write_or_note(Backend& backend, http::Exchange& exchange, const WriteOptions& options) {

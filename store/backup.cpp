@@ -28,6 +28,7 @@ Backup::Backup(std::shared_ptr<const Catalog> catalog)
         archive_write_open(tar_.get(), &written_, nullptr, collect, nullptr) == ARCHIVE_OK);
   Catalog copy = *catalog_;
   copy.epoch = random_epoch();
+  copy.replica = false;
   add_entry(DataFolder::kLogName, AE_IFDIR, 0);
   add_entry(DataFolder::kRunsName, AE_IFDIR, 0);
   add_file(DataFolder::kCatalogName, copy.encode().view());

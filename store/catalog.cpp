@@ -114,6 +114,7 @@ Bytes Catalog::encode() const {
   put_file_header(out, kMagic);
   out.put(epoch);
   put_varint(out, flushed);
+  put_varint(out, replica ? 1 : 0);
   put_varint(out, tablets.size());
   for (size_t index = 0; index < all_tablets(); ++index) {
     put_varint(out, tablet(index).size());
@@ -141,6 +142,7 @@ Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>
   const std::string_view checked = bytes.substr(0, bytes.size() - sizeof(uint64_t));
   require(load<uint64_t>(checked.end()) == stable_hash(checked), "it fails its checksum");
   Catalog catalog{in.fixed<uint64_t>(), in.varint()};
+  catalog.replica = in.count(1) == 1;
   catalog.tablets.resize(in.count(in.rest().size()));
   for (size_t index = 0; index < catalog.all_tablets(); ++index) {
     Tablet& tablet = catalog.tablet(index);

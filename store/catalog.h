@@ -39,7 +39,8 @@ struct Catalog {
   std::shared_ptr<Run> registry;  // or null; a flush that changes it writes it anew
   Tablet labels;                  // of all devices, with their index
   Tombstones tombstones;          // up to `flushed`, while some run does not reflect them
-  uint64_t rules = 0;  // the fingerprint of the retention that the runs' Applied::expiry is about
+  uint64_t rules = 0;    // the fingerprint of the retention that the runs' Applied::expiry is about
+  bool replica = false;  // then `epoch` is its stream's, and that takes the place of the log
 
   static Catalog fresh(size_t tablets);
 

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <future>
+#include <latch>
 
 #include "base/thread_pool.h"
 #include "store/compaction/policy.h"
@@ -42,7 +43,7 @@ uint64_t bytes_in(const Path& folder) {
 }  // namespace
 
 Committer::Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents,
-                     LogSegments& segments)
+                     LogSegments* segments)
     : options_(options),
       folder_(folder),
       contents_(contents),
@@ -55,6 +56,27 @@ void Committer::write(Mutation mutation, WriteDone done) {
   enqueue(std::move(mutation), std::move(done));
 }
 
+void Committer::append(std::vector<Mutation> mutations) {
+  struct Outcome {
+    std::latch unfinished;
+    std::optional<Error> failure;
+  };
+  const std::shared_ptr<Outcome> outcome(new Outcome{std::latch(std::ssize(mutations))});
+  const WriteDone done = [outcome](const Error* error) {
+    if (error != nullptr && error->code() != Code::stale && !outcome->failure) {
+      outcome->failure = *error;
+    }
+    outcome->unfinished.count_down();
+  };
+  for (Position position = contents_.snapshot().position; Mutation & mutation : mutations) {
+    enqueue(std::move(mutation), done, ++position);
+  }
+  outcome->unfinished.wait();
+  if (outcome->failure) {
+    throw Error(*outcome->failure);
+  }
+}
+
 std::optional<Error> Committer::freeze() {
   const auto failure = std::make_shared<std::promise<std::optional<Error>>>();
   auto result = failure->get_future();
@@ -64,10 +86,10 @@ std::optional<Error> Committer::freeze() {
   return result.get();
 }
 
-void Committer::enqueue(std::optional<Mutation> mutation, WriteDone done) {
+void Committer::enqueue(std::optional<Mutation> mutation, WriteDone done, Position position) {
   const auto deadline = Clock::now() + options_.write_patience;
   std::unique_lock lock(mutex_);
-  queue_.push_back({std::move(mutation), std::move(done), deadline});
+  queue_.push_back({std::move(mutation), std::move(done), deadline, position});
   if (queue_.size() == 1) {
     lock.unlock();
     queued_.notify_one();
@@ -130,6 +152,9 @@ bool Committer::take_group(std::vector<Request>& group, const std::stop_token& s
 }
 
 void Committer::commit(std::span<Request> group) {
+  if (group.front().position > log_.last() + 1) {
+    throw Error(Code::cancelled, "the mutation before this one failed");
+  }
   std::vector<std::string_view> mutations;
   mutations.reserve(group.size());
   size_t bytes = 0;
@@ -149,7 +174,7 @@ void Committer::commit(std::span<Request> group) {
     log_failed_at_ = start;
     throw;
   }
-  if (options_.on_sync) {
+  if (options_.on_sync && !options_.replica) {
     options_.on_sync(Clock::now() - start);
   }
   apply(group, first, label_rows);
@@ -179,6 +204,9 @@ void Committer::apply(std::span<const Request> group, Position first,
   std::vector<uint64_t> events = memtable.events_by_tablet();
   for (const Request& request : group) {
     memtable.apply(first++, *request.mutation);
+    if (request.mutation->kind() == Mutation::Kind::registry && options_.on_registry) {
+      options_.on_registry(*request.mutation);
+    }
   }
   if (label_rows) {
     memtable.apply(log_.last(), *label_rows);

@@ -22,9 +22,12 @@ using WriteDone = std::function<void(const Error*)>;
 class Committer {
  public:
   Committer(const StoreOptions& options, const DataFolder& folder, Contents& contents,
-            LogSegments& segments);
+            LogSegments* segments);
 
   void write(Mutation mutation, WriteDone done);
+
+  // See Store::append.
+  void append(std::vector<Mutation> mutations);
 
   // Freezes the memtable after the writes that are queued, unless it is empty or another is still
   // frozen. Waits for that, and returns any failure.
@@ -44,13 +47,14 @@ class Committer {
     std::optional<Mutation> mutation;  // or a freeze
     WriteDone done;
     Clock::time_point deadline;
+    Position position = 0;         // that it must get, if any
     std::optional<Error> refusal;  // why it is void, though it was logged
 
     bool is_of_labels() const { return mutation && mutation->kind() == Mutation::Kind::labels; }
     bool is_delete() const { return mutation && mutation->kind() == Mutation::Kind::erase; }
   };
 
-  void enqueue(std::optional<Mutation> mutation, WriteDone done);
+  void enqueue(std::optional<Mutation> mutation, WriteDone done, Position position = 0);
   void run(const std::stop_token& stop);
   bool take_group(std::vector<Request>& group, const std::stop_token& stop);
   void commit(std::span<Request> group);

@@ -57,8 +57,12 @@ void DataFolder::create(size_t tablets) {
   for (const Path& parent : writable_parents(path_)) {
     disk().sync(parent);
   }
-  LogSegments(disk(), log(), catalog.epoch, 0, 0).start(1);
+  start_log(catalog);
   write_catalog(catalog);
+}
+
+void DataFolder::start_log(const Catalog& catalog) const {
+  LogSegments(disk(), log(), catalog.epoch, catalog.flushed, 0).start(catalog.flushed + 1);
 }
 
 Catalog DataFolder::read_catalog() const {
@@ -71,9 +75,11 @@ Catalog DataFolder::read_catalog() const {
   return catalog;
 }
 
-void DataFolder::settle(const Catalog& catalog, const Path& last_segment) {
+void DataFolder::settle(const Catalog& catalog, const std::optional<Path>& last_segment) {
   disk().sync(lock_);
-  disk().sync(last_segment);
+  if (last_segment) {
+    disk().sync(*last_segment);
+  }
   std::set<Path> listed;
   catalog.for_each_file([&](const Run& run) { listed.insert(run.path()); });
   for (const Path& file : run_files_in(runs_->path())) {

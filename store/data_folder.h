@@ -27,11 +27,14 @@ class DataFolder {
   bool blank() const;
   void create(size_t tablets);
 
+  // Makes an empty log that goes on from the catalog.
+  void start_log(const Catalog& catalog) const;
+
   // Throws an Error that names the file if it is missing, damaged or of another format version.
   Catalog read_catalog() const;
 
   // Makes durable whatever a killed process had left unsynced, then removes unlisted runs.
-  void settle(const Catalog& catalog, const Path& last_segment);
+  void settle(const Catalog& catalog, const std::optional<Path>& last_segment);
 
   // Makes `next` the catalog, atomically. Its new runs must be synced. The runs that it drops are
   // removed when their last reader is done. For one thread at a time.

@@ -94,6 +94,12 @@ class MutationBuilder {
   // Makes an event of the cells added since the last one.
   void end_event(std::string_view device, Nanos time, uint32_t seq);
 
+  // Copies an event of a mutation that has the same names.
+  void add_event(std::string_view device, EventRecord record) {
+    bytes_.append(record.bytes().substr(kRecordHeaderBytes));
+    end_event(device, record.time(), record.seq());
+  }
+
   Mark mark() const { return mark_; }
 
   // Forgets the events and cells added since `mark`. Names stay.

@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "store/disk.h"
 #include "store/erase/retention.h"
+#include "store/mutation.h"
 
 namespace tablesalt {
 
@@ -30,6 +31,7 @@ struct StoreOptions {
   size_t memtable_bytes = 48 * MiB;  // there are two while one is being flushed
   std::chrono::milliseconds write_patience = std::chrono::seconds(10);
   Nanos change_retention = 0;  // how long flushed log segments are kept
+  bool replica = false;        // the folder must agree; see store/replica_folder.h
   WindowSize window;
   Retention retention;
   std::function<Nanos()> clock = wall_time;  // by which readings expire
@@ -37,6 +39,7 @@ struct StoreOptions {
   std::chrono::milliseconds sweep_interval = std::chrono::seconds(5);
   std::shared_ptr<Disk> disk = std::make_shared<Disk>();
   std::function<void(std::chrono::nanoseconds)> on_sync;  // told how long each commit took
+  std::function<void(const Mutation&)> on_registry;  // told of each new one, before it is visible
   std::function<void()> after_group;  // called once all the writers of a group have been told
 };
 

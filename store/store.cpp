@@ -14,10 +14,10 @@ Store::Store(StoreOptions options)
       contents_(folder_, open_catalog(), options_),
       flusher_(folder_, recovered()),
       compactor_(std::in_place, options_, folder_, contents_),
-      segments_(folder_.disk(), folder_.log(), snapshot().catalog->epoch,
-                snapshot().catalog->flushed, options_.change_retention),
-      history_(segments_),
-      committer_(options_, folder_, contents_, segments_) {}
+      log_(options_.replica
+               ? nullptr
+               : std::make_unique<Log>(folder_, *snapshot().catalog, options_.change_retention)),
+      committer_(options_, folder_, contents_, log_ ? &log_->segments : nullptr) {}
 
 Catalog Store::open_catalog() {
   if (folder_.blank()) {
@@ -31,11 +31,20 @@ Catalog Store::open_catalog() {
         "{} was made with {} tablets, and that cannot change; leave out the setting tablets",
         folder_.path().string(), tablets);
   }
+  if (catalog.replica && !options_.replica) {
+    throw Error(Code::bad_config,
+                "{} is a replica in a cluster; set nats and node, or see `tablesalt detach --help`",
+                folder_.path().string());
+  }
   return catalog;
 }
 
 Contents& Store::recovered() {
   const auto catalog = contents_.snapshot().catalog;
+  if (options_.replica) {
+    folder_.settle(*catalog, std::nullopt);
+    return contents_;
+  }
   size_t events = 0;
   LabelReplay labels(contents_);
   const LogEnd end = read_log(folder_.log(), catalog->epoch, catalog->flushed,
@@ -61,7 +70,9 @@ void Store::close() {
   compactor_.reset();
   try {
     flush();
-    segments_.stop();
+    if (log_) {
+      log_->segments.stop();
+    }
     committer_.stop();
   } catch (const Error& error) {
     spdlog::warn("the next start will replay the log: {}", error.message());

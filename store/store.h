@@ -39,11 +39,15 @@ class Store {
     committer_.write(std::move(mutation), std::move(done));
   }
 
+  // For a store's only writer: gives the mutations the next positions, and waits. If one fails, it
+  // throws, and none after that is applied. A void one does not fail.
+  void append(std::vector<Mutation> mutations) { committer_.append(std::move(mutations)); }
+
   // It has every write that was done before the call.
   Snapshot snapshot() const { return contents_.snapshot(); }
   Expiry expiry() const { return contents_.expiry(); }
 
-  History& history() { return history_; }
+  History& history() { return log_->history; }  // a replica has none
 
   // Each returns when all earlier writes are in runs, or in fully compacted runs, or throws why
   // not.
@@ -56,6 +60,14 @@ class Store {
   StoreStatus status();
 
  private:
+  struct Log {
+    Log(const DataFolder& folder, const Catalog& catalog, Nanos retention)
+        : segments(folder.disk(), folder.log(), catalog.epoch, catalog.flushed, retention) {}
+
+    LogSegments segments;
+    LogHistory history{segments};
+  };
+
   Catalog open_catalog();
   Contents& recovered();
 
@@ -64,8 +76,7 @@ class Store {
   Contents contents_;
   Flusher flusher_;
   std::optional<Compactor> compactor_;
-  LogSegments segments_;
-  LogHistory history_;
+  std::unique_ptr<Log> log_;
   Committer committer_;
 };
 

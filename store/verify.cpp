@@ -32,10 +32,12 @@ Verdict verify(const Path& folder, const std::function<void(uint64_t, uint64_t)>
     const auto count = [&](Position, const Mutation& mutation) {
       verdict.logged_events += mutation.events();
     };
-    verdict.torn_bytes = read_log(data.log(), catalog.epoch, catalog.flushed, count).torn_bytes;
+    if (!catalog.replica) {
+      verdict.torn_bytes = read_log(data.log(), catalog.epoch, catalog.flushed, count).torn_bytes;
+    }
   });
   // The history that change_retention keeps.
-  if (const auto segments = list_segments(data.log()); verdict.damage.empty()) {
+  if (const auto segments = list_segments(data.log()); !catalog.replica && verdict.damage.empty()) {
     check(
         [&] { read_log(data.log(), catalog.epoch, segments.front().first - 1, [](auto&&...) {}); });
   }

@@ -8,7 +8,7 @@ target_link_libraries(tablesalt_support PUBLIC tablesalt::http Snappy::snappy)
 target_compile_definitions(tablesalt_support PRIVATE TABLESALT_BINARY="$<TARGET_FILE:tablesalt>")
 
 # One program for each folder that mirrors a source folder, such as store_tests.
-foreach(folder base store ingest query http server config cli)
+foreach(folder base store ingest query http cluster server config cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})

@@ -2,7 +2,7 @@
 
 #include "base/json_text.h"
 #include "query/aggregate/group_rows.h"
-#include "query/aggregate/group_scan.h"
+#include "query/aggregate/shard_groups.h"
 #include "query/output/csv.h"
 #include "query/scan/last_readings.h"
 
@@ -123,7 +123,7 @@ class AggregateRows final : public Items {
   const Reading& reading_;
   Style style_;
   const AggregateSpec& spec_;
-  GroupScan groups_;
+  ShardGroups groups_;
   std::optional<GroupRows> rows_;
   GroupRows::Row row_;
   Bytes lead_;  // a row's text up to its time
@@ -144,10 +144,7 @@ Plan plan_aggregate(Parameters& given, ReadRequest request) {
   return {.request = std::move(request),
           .unbounded = unbounded,
           .open = [spec = std::move(spec)](Reading& reading, const ReadRequest& taken) {
-            if (spec.needs_lead_in()) {
-              reading.include_lead_in();
-            }
-            reading.forgo_labels();  // groups by label are read at once
+            spec.prepare(reading);
             return std::make_unique<AggregateRows>(reading, taken.style, spec);
           }};
 }

@@ -21,6 +21,7 @@ Result<Buckets> Buckets::parse(std::string_view text, const Zone& zone) {
   int64_t count = 0;
   const std::string_view unit(std::from_chars(text.begin(), text.end(), count).ptr, text.end());
   Buckets buckets;
+  buckets.every_ = text;
   buckets.zone_ = zone;
   buckets.utc_ = zone == cctz::utc_time_zone();
   if (unit == "mo" || unit == "y") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "base/time.h"
@@ -22,6 +23,9 @@ class Buckets {
 
   Bucket containing(Nanos time) const;
 
+  const std::string& every() const { return every_; }
+  const Zone& zone() const { return zone_; }
+
   // About how long one is.
   Nanos length() const { return months_ > 0 ? months_ * 30 * kDay : length_; }
 
@@ -30,6 +34,7 @@ class Buckets {
   Bucket by_calendar(Nanos time) const;
   Nanos start_of(int64_t index) const;
 
+  std::string every_;
   Zone zone_;
   bool utc_ = true;
   Nanos length_ = 0;  // on the clock, unless it is in months

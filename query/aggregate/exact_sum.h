@@ -16,6 +16,8 @@ class ExactSum {
   double divided_by(uint64_t count) const;
 
  private:
+  friend struct StatisticsCodec;
+
   long double approximate() const;
 
   __int128 mantissa_ = 0;

@@ -146,6 +146,14 @@ void Partial::merge(Partial&& other) {
   other.clear();
 }
 
+void Partial::merge(Group&& group) {
+  const uint32_t number = groups_.number_of(group.name);
+  for (Group::Cell& cell : group.cells) {
+    statistics_at({number, cell.bucket, fields_.number_of((*group.field_names)[cell.field])})
+        .merge(std::move(cell.statistics));
+  }
+}
+
 void Partial::drain_into(std::deque<Group>& groups) {
   if (groups_.size() == 0) {
     return;

@@ -41,6 +41,7 @@ class Partial {
   void add(const Batch& batch, Range devices);
 
   void merge(Partial&& other);
+  void merge(Group&& group);
 
   // Moves the groups out, by name, and starts afresh.
   void drain_into(std::deque<Group>& groups);

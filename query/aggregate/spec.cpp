@@ -17,6 +17,9 @@ constexpr std::array<std::string_view, 9> kFunctionNames = {
     "count", "sum", "min", "max", "mean", "first", "last", "stddev", "increase"};
 constexpr std::array<std::string_view, 4> kFillNames = {"none", "null", "previous", "linear"};
 
+constexpr std::array kNeeds = {&Needs::sum,    &Needs::extremes, &Needs::ends,
+                               &Needs::spread, &Needs::steps,    &Needs::values};
+
 Function parse_function(std::string_view name) {
   if (const auto* found = std::ranges::find(kFunctionNames, name); found != kFunctionNames.end()) {
     return {static_cast<Function::Kind>(found - kFunctionNames.begin()), std::string(name)};
@@ -115,6 +118,41 @@ AggregateSpec AggregateSpec::take_from(Parameters& given, const ReadRequest& req
     spec.check_fill(spec.fill.from, spec.fill.to);
   }
   return spec;
+}
+
+void AggregateSpec::encode(Bytes& out) const {
+  for (const auto need : kNeeds) {
+    out.put(needs.*need);
+  }
+  put_varint(out, static_cast<uint64_t>(grouping));
+  put_varint(out, path_segments);
+  put_sized(out, label);
+  out.put(fill.kind == Fill::Kind::previous);
+  put_sized(out, buckets ? buckets->every() : "");
+  put_sized(out, buckets ? buckets->zone().name() : "UTC");
+}
+
+AggregateSpec AggregateSpec::decode(Decoder& in) {
+  AggregateSpec spec;
+  for (const auto need : kNeeds) {
+    spec.needs.*need = in.count(1) == 1;
+  }
+  spec.grouping = static_cast<Grouping>(in.count(static_cast<uint64_t>(Grouping::label)));
+  spec.path_segments = in.varint();
+  spec.label = in.sized();
+  spec.fill.kind = in.count(1) == 1 ? Fill::Kind::previous : Fill::Kind::none;
+  const std::string_view every = in.sized();
+  const Zone zone = load_zone(in.sized()).or_throw();
+  spec.buckets =
+      every.empty() ? std::nullopt : std::optional(Buckets::parse(every, zone).or_throw());
+  return spec;
+}
+
+void AggregateSpec::prepare(Reading& reading) const {
+  if (needs_lead_in()) {
+    reading.include_lead_in();
+  }
+  reading.forgo_labels();  // groups by label are read at once
 }
 
 std::string_view AggregateSpec::group_of(std::string_view device) const {

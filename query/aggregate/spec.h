@@ -6,6 +6,7 @@
 
 #include "query/aggregate/buckets.h"
 #include "query/read_request.h"
+#include "query/scan/scan.h"
 
 namespace tablesalt {
 
@@ -59,6 +60,13 @@ struct AggregateSpec {
   Fill fill;
 
   static AggregateSpec take_from(Parameters& given, const ReadRequest& request);
+
+  // What another shard needs of it to compute groups: all but the functions and the fill's details.
+  void encode(Bytes& out) const;
+  static AggregateSpec decode(Decoder& in);
+
+  // Tells a reading what the aggregate will ask of it.
+  void prepare(Reading& reading) const;
 
   // For any grouping but by label.
   std::string_view group_of(std::string_view device) const;

@@ -24,6 +24,10 @@ class Statistics {
 
   void merge(Statistics&& other);
 
+  // For another node of a cluster.
+  void encode(Bytes& out) const;
+  static Statistics decode(Decoder& in);
+
   // Nothing where the function has no value, as for the mean of text. Text lives as long as this.
   std::optional<Value> result(const Function& function);
 
@@ -32,6 +36,8 @@ class Statistics {
   size_t extra_bytes() const;
 
  private:
+  friend struct StatisticsCodec;
+
   struct Number {
     Type type = Type::integer;
     int64_t bits = 0;

@@ -13,9 +13,7 @@ std::string FeedCursor::encode() const {
   Bytes bytes;
   put_varint(bytes, turn);
   for (const Place& place : places) {
-    bytes.put(place.epoch);
-    put_varint(bytes, place.position);
-    put_varint(bytes, place.index);
+    put_place(bytes, place);
   }
   return seal_cursor(std::move(bytes), kListing);
 }
@@ -27,7 +25,7 @@ Result<FeedCursor> FeedCursor::decode(std::string_view text, size_t shards) {
   FeedCursor cursor;
   const bool intact = open_cursor(text, kListing, [&](Decoder& in) {
     for (cursor.turn = in.varint() % shards; !in.done();) {
-      cursor.places.push_back({in.fixed<uint64_t>(), in.varint(), in.varint()});
+      cursor.places.push_back(take_place(in));
     }
   });
   if (!intact) {

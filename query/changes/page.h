@@ -20,6 +20,14 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+inline void put_place(Bytes& out, const Place& place) {
+  out.put(place.epoch);
+  put_varint(out, place.position);
+  put_varint(out, place.index);
+}
+
+inline Place take_place(Decoder& in) { return {in.fixed<uint64_t>(), in.varint(), in.varint()}; }
+
 // Some of one shard's changes.
 struct ChangePage {
   Bytes text;  // each change as JSON, after a comma

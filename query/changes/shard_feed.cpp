@@ -13,12 +13,12 @@ constexpr size_t kSmallChangeBytes = 64;
 
 }  // namespace
 
-ShardFeed::ShardFeed(History& history, std::function<Snapshot()> snapshot,
-                     const ReadRequest& request, std::unique_ptr<QueryContext> context)
+ShardFeed::ShardFeed(History& history, std::function<Snapshot()> snapshot, Filter filter,
+                     const Style& style, std::unique_ptr<QueryContext> context)
     : history_(history),
       snapshot_(std::move(snapshot)),
-      filter_(request.filter),
-      style_(request.style),
+      filter_(std::move(filter)),
+      style_(style),
       context_(std::move(context)),
       memory_(*context_) {}
 

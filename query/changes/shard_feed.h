@@ -14,7 +14,7 @@ namespace tablesalt {
 class ShardFeed {
  public:
   // It asks for a snapshot when it needs one, so that a slow reader holds no memtable.
-  ShardFeed(History& history, std::function<Snapshot()> snapshot, const ReadRequest& request,
+  ShardFeed(History& history, std::function<Snapshot()> snapshot, Filter filter, const Style& style,
             std::unique_ptr<QueryContext> context);
 
   // Throws Error(cursor_gone) for a place that is no longer kept, or is not of this history.

@@ -24,7 +24,7 @@ bool may_have_seqs(const Reading& reading) {
   constexpr size_t kMaxBatches = 256;
   Filter keys{reading.filter().selection};
   keys.selection.fields = FieldSet::none();
-  if (std::ranges::none_of(reading.snapshot().extents(keys.selection), &Extent::has_seqs)) {
+  if (std::ranges::none_of(reading.extents(keys.selection), &Extent::has_seqs)) {
     return false;
   }
   Scan scan(reading, keys);

@@ -84,7 +84,7 @@ bool EventsByTime::next_window() {
 // spans from there, or nothing if none is left.
 std::optional<Nanos> EventsByTime::skip_empty_time() {
   Selection& remaining = remaining_.selection;
-  const std::vector<Extent> extents = reading_.snapshot().extents(remaining);
+  const std::vector<Extent> extents = reading_.extents(remaining);
   if (remaining.from >= remaining.to || extents.empty()) {
     return std::nullopt;
   }

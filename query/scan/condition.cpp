@@ -32,6 +32,7 @@ Result<Condition> Condition::parse(std::string_view text) {
   const std::string_view comparison = text.substr(start, end - start);
   const std::string_view operand = trim_spaces(text.substr(end));
   Condition condition;
+  condition.written_ = text;
   condition.field_ = trim_spaces(text.substr(0, start));
   if (condition.field_.empty() || operand.empty() ||
       std::ranges::find(kComparisons, comparison) == kComparisons.end()) {

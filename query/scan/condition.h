@@ -14,6 +14,7 @@ class Condition {
  public:
   static Result<Condition> parse(std::string_view text);
 
+  const std::string& text() const { return written_; }
   const std::string& field() const { return field_; }
 
   // A number is compared with numbers, and a text with texts, by bytes. Values of the other kind
@@ -21,6 +22,7 @@ class Condition {
   bool matches(const Value& value) const;
 
  private:
+  std::string written_;
   std::string field_;
   bool if_less_ = false;
   bool if_equal_ = false;

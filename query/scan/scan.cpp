@@ -15,6 +15,35 @@ Reading::Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& cont
   devices = with_labels(*this, devices, std::exchange(filter_.labels, {}), devices_memory_);
 }
 
+std::vector<OtherShard*> Reading::other_shards(const DeviceSet& devices) const {
+  std::vector<OtherShard*> shards;
+  for (const auto& shard : context_.other_shards()) {
+    if (shard->may_hold(devices)) {
+      shards.push_back(shard.get());
+    }
+  }
+  return shards;
+}
+
+void Reading::scan(Merge& merge, const Selection& selection, const ScanOptions& options) const {
+  snapshot_.scan(merge, selection, options);
+  if (options.tablet) {
+    return;
+  }
+  const Selection& by_device = options.part == Part::label_index ? filter_.selection : selection;
+  for (OtherShard* shard : other_shards(by_device.devices)) {
+    merge.add(shard->source(selection, options.part), options.from);
+  }
+}
+
+std::vector<Extent> Reading::extents(const Selection& selection) const {
+  std::vector<Extent> extents = snapshot_.extents(selection);
+  for (OtherShard* shard : other_shards(selection.devices)) {
+    std::ranges::copy(shard->extents(selection), std::back_inserter(extents));
+  }
+  return extents;
+}
+
 void Reading::detach() {
   if (snapshot_.packed) {
     return;
@@ -23,20 +52,22 @@ void Reading::detach() {
   needed.from = lead_in_ ? kDawn : needed.from;
   snapshot_ = snapshot_.detached(needed, part_, reads_labels_);
   memory_.hold(snapshot_.packed_bytes(), "narrow it, or read it in pages with limit");
+  for (OtherShard* shard : other_shards(needed.devices)) {
+    shard->detach(needed, part_, reads_labels_);
+  }
 }
 
 void Scan::start() {
-  const Snapshot& snapshot = reading_.snapshot();
   Selection selection = filter_.to_read();
-  snapshot.scan(merge_.emplace(), selection, options_);
+  reading_.scan(merge_.emplace(), selection, options_);
   if (reading_.has_lead_in() && !is_of_labels(options_.part)) {
     selection.to = std::exchange(selection.from, kDawn);
     ScanOptions options = options_;
     // The last reading that meets a condition can be anywhere.
     options.part = filter_.conditions.empty() ? Part::summary : Part::rows;
-    snapshot.scan(*merge_, selection, options);
+    reading_.scan(*merge_, selection, options);
   }
-  holds_memtables_ = !snapshot.packed;
+  holds_memtables_ = !reading_.snapshot().packed;
 }
 
 std::optional<Batch> Scan::next() {

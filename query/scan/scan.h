@@ -15,9 +15,16 @@ class Reading {
   // devices that have the filter's labels.
   Reading(Snapshot snapshot, Filter filter, Part part, QueryContext& context);
 
-  const Snapshot& snapshot() const { return snapshot_; }
+  const Snapshot& snapshot() const { return snapshot_; }  // of this node's shard
   const Filter& filter() const { return filter_; }
   QueryContext& context() const { return context_; }
+
+  // Those that may hold some of the devices.
+  std::vector<OtherShard*> other_shards(const DeviceSet& devices) const;
+
+  // As those of a Snapshot, but over all shards. A scan of one tablet is of this node's alone.
+  void scan(Merge& merge, const Selection& selection, const ScanOptions& options) const;
+  std::vector<Extent> extents(const Selection& selection) const;
 
   // From now on, scans also give the last readings before the selection's start.
   void include_lead_in() { lead_in_ = filter_.selection.from != kDawn; }

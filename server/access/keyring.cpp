@@ -28,10 +28,14 @@ Mutation entry_of(const Token& token,
   return std::move(entry).finish(Mutation::Kind::registry);
 }
 
-std::string text_at(const Batch& batch, std::string_view field, size_t row) {
-  const Column* const column = batch.find(field);
-  const Range cells = column != nullptr ? column->cells_in({row, row + 1}) : Range();
-  return std::string(cells.empty() ? "" : column->value(cells.begin).text);
+Grant grant_of(Keyring::Texts& texts) {
+  Parameters granted;
+  for (const char* field : {"scope", "device", "prefix"}) {
+    if (!texts[field].empty()) {
+      granted.add(field, std::string(texts[field]));
+    }
+  }
+  return texts.contains("revoked") ? Grant{Scope::write} : Grant::take_from(granted);
 }
 
 // 0 for a text that is no id. Numbers are compared without a visit to the token's memory.
@@ -63,23 +67,42 @@ Keyring::Keyring(std::string_view admin_token, const Snapshot& snapshot)
 void Keyring::load(const Batch& batch) {
   for (size_t entry = 0; entry < batch.device_count(); ++entry) {
     const size_t row = batch.rows_of(entry).begin;
-    if (!batch.device(entry).starts_with(kEntryPrefix) || !text_at(batch, "revoked", row).empty()) {
-      continue;
-    }
-    Parameters granted;
-    for (const char* field : {"scope", "device", "prefix"}) {
-      if (std::string text = text_at(batch, field, row); !text.empty()) {
-        granted.add(field, std::move(text));
+    Texts texts;
+    for (const Column& column : batch.columns) {
+      if (const Range cells = column.cells_in({row, row + 1}); !cells.empty()) {
+        texts[column.name] = column.value(cells.begin).text;
       }
     }
-    auto token = std::make_shared<Token>();
-    token->id = batch.device(entry).substr(kEntryPrefix.size());
-    token->name = text_at(batch, "name", row);
-    token->grant = Grant::take_from(granted);
-    token->created = batch.times[row];
-    text_at(batch, "hash", row).copy(token->hash.data(), token->hash.size());
-    add(std::move(token));
+    enter(batch.device(entry), batch.times[row], std::move(texts));
   }
+}
+
+void Keyring::apply(const Mutation& registry) {
+  const std::vector<std::string_view> names = registry.name_list();
+  registry.for_each_event([&](std::string_view entry, EventRecord record) {
+    Texts texts;
+    record.for_each_cell([&](size_t name, const Value& value) { texts[names[name]] = value.text; });
+    enter(entry, record.time(), std::move(texts));
+  });
+}
+
+// An entry's texts may be all of its row, or just the one that revokes it.
+void Keyring::enter(std::string_view entry, Nanos created, Texts texts) {
+  if (!entry.starts_with(kEntryPrefix)) {
+    return;
+  }
+  const std::string_view id = entry.substr(kEntryPrefix.size());
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<Token>& token = by_id_[number_of(id)];
+  if (!token) {
+    token = std::make_shared<Token>();
+    token->id = id;
+    token->created = created;
+    token->name = texts["name"];
+    texts["hash"].copy(token->hash.data(), token->hash.size());
+    token->grant = grant_of(texts);
+  }
+  token->revoked = token->revoked || texts.contains("revoked");
 }
 
 Result<std::shared_ptr<const Token>> Keyring::authenticate(std::string_view authorization) const {
@@ -113,7 +136,8 @@ std::shared_ptr<const Token> Keyring::find_by_secret(std::string_view secret) co
     return nullptr;
   }
   prefetch(*found->second);
-  return same_hash(hash_of_secret(secret), found->second->hash) ? found->second : nullptr;
+  const bool fits = same_hash(hash_of_secret(secret), found->second->hash);
+  return fits && !found->second->revoked ? found->second : nullptr;
 }
 
 Keyring::Minted Keyring::mint(std::string name, Grant grant, Nanos now) {
@@ -139,20 +163,6 @@ Mutation Keyring::mutation_to_revoke(const Token& token) {
   return entry_of(token, {{"revoked", "yes"}});
 }
 
-void Keyring::add(std::shared_ptr<Token> token) {
-  const std::lock_guard lock(mutex_);
-  const uint64_t id = number_of(token->id);
-  by_id_.emplace(id, std::move(token));
-}
-
-void Keyring::revoke(std::string_view id) {
-  const std::lock_guard lock(mutex_);
-  if (const auto found = by_id_.find(number_of(id)); found != by_id_.end()) {
-    found->second->revoked = true;
-    by_id_.erase(found);
-  }
-}
-
 std::shared_ptr<const Token> Keyring::find(std::string_view id) const {
   const std::shared_lock lock(mutex_);
   const auto found = by_id_.find(number_of(id));
@@ -164,7 +174,9 @@ std::vector<std::shared_ptr<const Token>> Keyring::list() const {
   {
     const std::shared_lock lock(mutex_);
     for (const auto& [id, token] : by_id_) {
-      tokens.push_back(token);
+      if (!token->revoked) {
+        tokens.push_back(token);
+      }
     }
   }
   std::ranges::sort(tokens, {},

@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <map>
 #include <memory>
 #include <shared_mutex>
 #include <string>
@@ -13,7 +14,7 @@
 
 namespace tablesalt {
 
-// The tokens that are in force. The store's registry keeps them, with hashes in place of secrets;
+// The tokens. The store's registry keeps them, with hashes in place of secrets;
 // this is an index of it. Thread-safe.
 class Keyring {
  public:
@@ -21,6 +22,8 @@ class Keyring {
     std::shared_ptr<Token> token;
     std::string secret;
   };
+
+  using Texts = std::map<std::string_view, std::string_view>;  // of an entry, by field
 
   // With no admin token, tokens are off and every caller is the admin.
   Keyring(std::string_view admin_token, const Snapshot& snapshot);
@@ -30,21 +33,22 @@ class Keyring {
   // The caller that an Authorization header names, or Error(unauthorized).
   Result<std::shared_ptr<const Token>> authenticate(std::string_view authorization) const;
 
-  // A token is in force from when its mutation is stored and it is added.
   static Minted mint(std::string name, Grant grant, Nanos now);
   static Mutation mutation_to_add(const Token& token);
-  void add(std::shared_ptr<Token> token);
-
   static Mutation mutation_to_revoke(const Token& token);
-  void revoke(std::string_view id);
 
+  // Puts one of those into force, as the store applies it.
+  void apply(const Mutation& registry);
+
+  // It may have been revoked.
   std::shared_ptr<const Token> find(std::string_view id) const;
 
-  // The oldest first.
+  // Those in force, the oldest first.
   std::vector<std::shared_ptr<const Token>> list() const;
 
  private:
   void load(const Batch& batch);
+  void enter(std::string_view entry, Nanos created, Texts texts);
   std::shared_ptr<const Token> find_by_secret(std::string_view secret) const;
 
   bool is_on_;

@@ -74,7 +74,7 @@ void Grant::require_covers(const Mutation& write) const {
 
 std::optional<Error> Grant::refusal(Need need) const {
   const Scope needed = need == Need::write   ? Scope::write
-                       : need == Need::admin ? Scope::admin
+                       : need >= Need::admin ? Scope::admin
                                              : Scope::read;
   if (scope != Scope::admin && scope != needed) {
     return Error(Code::forbidden, "this route needs the scope {}, and the token has {}",

@@ -22,6 +22,7 @@ enum class Need : uint8_t {
   read,      // and it shows only the caller's devices
   read_all,  // it is about the whole server
   admin,
+  node,  // an admin, on a route that sees to its own freshness in a cluster
 };
 
 // A prefix of device ids that ends in a separator. The text is not empty.

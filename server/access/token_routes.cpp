@@ -40,18 +40,11 @@ void append_token(Bytes& out, const Token& token, std::string_view secret = {}) 
   out.put('}');
 }
 
-// Stores a change to a token, puts it into force, and replies with the token.
-void commit(Backend& backend, http::Exchange& exchange, Mutation change, const Token& token,
-            std::string_view secret, std::function<void()> enforce) {
-  exchange.draft = {.headers = "Cache-Control: no-store\r\n"};
-  append_token(exchange.draft.body, token, secret);
-  exchange.draft.body.put('\n');
-  backend.write(std::move(change), [&exchange, enforce = std::move(enforce)](const Error* error) {
-    if (error == nullptr) {
-      enforce();
-    }
-    reply_to_write(exchange, error);
-  });
+http::Response reply_with(const Token& token, std::string_view secret = {}) {
+  http::Response response{.headers = "Cache-Control: no-store\r\n"};
+  append_token(response.body, token, secret);
+  response.body.put('\n');
+  return response;
 }
 
 }  // namespace
@@ -66,8 +59,8 @@ void post_token(Backend& backend, http::Exchange& exchange) {
   Grant grant = Grant::take_from(given);
   given.refuse_others();
   const Keyring::Minted minted = Keyring::mint(std::move(name), std::move(grant), wall_time());
-  commit(backend, exchange, Keyring::mutation_to_add(*minted.token), *minted.token, minted.secret,
-         [&backend, token = minted.token] { backend.keyring.add(token); });
+  backend.write_and_reply(Keyring::mutation_to_add(*minted.token), exchange,
+                          reply_with(*minted.token, minted.secret));
 }
 
 void get_tokens(Backend& backend, http::Exchange& exchange) {
@@ -87,14 +80,15 @@ void delete_token(Backend& backend, http::Exchange& exchange) {
   require_tokens_on(backend);
   const std::string_view path = exchange.request.path();
   const auto token = backend.keyring.find(path.substr(path.rfind('/') + 1));
+  // What was given may be a secret, so it is not repeated.
+  const Error unknown(Code::not_found, "no token has that id; GET /v1/tokens lists them");
   if (!token) {
-    // What was given may be a secret, so it is not repeated.
-    throw Error(Code::not_found, "no token has that id; GET /v1/tokens lists them");
+    throw Error(unknown);
   }
-  commit(backend, exchange, Keyring::mutation_to_revoke(*token), *token, {}, [&backend, token] {
-    backend.keyring.revoke(token->id);
-    spdlog::info("revoked the token {} named {}", token->id, excerpt(token->name));
-  });
+  spdlog::info("revoking the token {} named {}", token->id, excerpt(token->name));
+  // A repeat is written too, since in a cluster the first try may have reached only some shards.
+  backend.write_and_reply(Keyring::mutation_to_revoke(*token), exchange,
+                          token->revoked ? http::error_response(unknown) : reply_with(*token));
 }
 
 }  // namespace tablesalt

@@ -1,13 +1,16 @@
 #include "server/changes/changes_route.h"
 
+#include "cluster/cluster.h"
 #include "query/changes/change_feed.h"
 #include "query/changes/shard_feed.h"
 
 namespace tablesalt {
 namespace {
 
-constexpr size_t kShards = 1;
 constexpr Nanos kMaxWait = 5 * kMinute;
+
+// No commit on this node tells of a change in another shard.
+constexpr std::chrono::milliseconds kLookAtOtherShards(200);
 
 // A request for changes, which may have to look several times.
 struct Poll {
@@ -31,22 +34,34 @@ Poll poll_of(const Backend& backend, const http::Exchange& exchange) {
   request.take_devices(given);
   request.take_limit(given);
   request.style.times = {request.zone, std::nullopt};
-  const auto decode = [](std::string_view text) { return FeedCursor::decode(text, kShards); };
+  const size_t shards = backend.options.cluster.shard.count;
+  const auto decode = [&](std::string_view text) { return FeedCursor::decode(text, shards); };
   const auto cursor = given.take_as<FeedCursor>("cursor", decode);
   const std::chrono::nanoseconds wait(given.take_as<Nanos>("wait", parse_wait).value_or(0));
   given.refuse_others();
-  return {std::move(request), cursor.value_or(FeedCursor::everywhere(Place::now(), kShards)),
+  return {std::move(request), cursor.value_or(FeedCursor::everywhere(Place::now(), shards)),
           exchange.arrival + wait};
 }
 
 // One for each shard, in their order.
 std::vector<PageSource> sources_of(Backend& backend, const http::Exchange& exchange,
                                    const ReadRequest& request) {
-  const auto local = std::make_shared<ShardFeed>(
-      backend.store.history(), [&backend] { return backend.store.snapshot(); }, request,
+  std::vector<PageSource> sources;
+  if (backend.cluster) {
+    for (const auto& shard : backend.cluster->other_shards()) {
+      sources.emplace_back([shard, changes = shard->changes(request)](Place from, size_t limit) {
+        return changes(from, limit);
+      });
+    }
+  }
+  const auto own = std::make_shared<ShardFeed>(
+      backend.history(), [&backend] { return backend.store.snapshot(); }, request.filter,
+      request.style,
       std::make_unique<QueryContext>(backend.options.query.timeout, backend.read_memory,
                                      backend.helpers, exchange.abandoned));
-  return {[local](Place from, size_t limit) { return local->page(from, limit); }};
+  sources.emplace(sources.begin() + static_cast<ptrdiff_t>(backend.options.cluster.shard.index),
+                  [own](Place from, size_t limit) { return own->page(from, limit); });
+  return sources;
 }
 
 // Replies with what there is, or parks the request to look again.
@@ -66,7 +81,10 @@ void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll
     } else if (feed->changes() == 0) {
       poll->cursor = feed->cursor();
       const auto again = [&backend, &exchange, poll] { look(backend, exchange, poll); };
-      if (backend.waiters.park({seen, poll->deadline, &exchange.abandoned, again})) {
+      const auto deadline = poll->cursor.places.size() == 1
+                                ? poll->deadline
+                                : std::min(poll->deadline, Clock::now() + kLookAtOtherShards);
+      if (backend.waiters.park({seen, deadline, &exchange.abandoned, again})) {
         return;
       }
     }
@@ -81,7 +99,10 @@ void get_changes(Backend& backend, http::Exchange& exchange) {
 }
 
 std::string cursor_after(Backend& backend, const Catalog& catalog) {
-  return FeedCursor{{{backend.store.history().epoch(), catalog.flushed + 1}}}.encode();
+  const Shard& shard = backend.options.cluster.shard;
+  FeedCursor cursor = FeedCursor::everywhere(Place::oldest(), shard.count);
+  cursor.places[shard.index] = {backend.history().epoch(), catalog.flushed + 1};
+  return cursor.encode();
 }
 
 }  // namespace tablesalt

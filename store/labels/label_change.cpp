@@ -12,6 +12,10 @@ std::optional<Error> LabelChange::refusal(const Labels& labels) const {
   if (!if_match || *if_match == labels.etag()) {
     return std::nullopt;
   }
+  return stale_labels(device);
+}
+
+Error stale_labels(std::string_view device) {
   return Error(Code::stale,
                "the labels of {} do not have the ETag in If-Match; read them again, and send the "
                "ETag of that reply",

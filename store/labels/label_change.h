@@ -35,6 +35,9 @@ struct LabelChange {
   void apply_to(Labels& labels) const;
 };
 
+// Error(stale).
+Error stale_labels(std::string_view device);
+
 // The changes of a mutation of Kind::labels, in order. They refer to its bytes.
 std::vector<LabelChange> label_changes(const Mutation& mutation);
 LabelChange label_change(EventRecord event, std::span<const std::string_view> names);

@@ -15,9 +15,13 @@ constexpr size_t kMaxKeptBufferBytes = 16 * MiB;
 
 }  // namespace
 
-LogWriter::LogWriter(LogSegments& segments, Position last) : segments_(segments), last_(last) {}
+LogWriter::LogWriter(LogSegments* segments, Position last) : segments_(segments), last_(last) {}
 
 void LogWriter::append(std::span<const std::string_view> mutations) {
+  if (segments_ == nullptr) {
+    last_ += mutations.size();
+    return;
+  }
   if (!file_) {
     start_segment();
   }
@@ -28,9 +32,9 @@ void LogWriter::append(std::span<const std::string_view> mutations) {
                            ? kGrowthBytes
                            : kFrameHeaderBytes;
   frame_.end_at(std::fill_n(frame_.room(zeros), zeros, '\0'));
-  segments_.disk().write(*file_, offset_, frame_.view());
-  segments_.disk().sync(*file_);
-  segments_.mark(last_ + 1, offset_);
+  segments_->disk().write(*file_, offset_, frame_.view());
+  segments_->disk().sync(*file_);
+  segments_->mark(last_ + 1, offset_);
   file_bytes_ = std::max(file_bytes_, end + zeros);
   offset_ = end;
   last_ += mutations.size();
@@ -40,20 +44,24 @@ void LogWriter::append(std::span<const std::string_view> mutations) {
 }
 
 void LogWriter::rotate(Position flushed) {
-  segments_.release(flushed);
-  start_segment();
+  if (segments_ != nullptr) {
+    segments_->release(flushed);
+    start_segment();
+  }
 }
 
 void LogWriter::trim() {
   file_.reset();
-  segments_.trim(last_);
+  if (segments_ != nullptr) {
+    segments_->trim(last_);
+  }
 }
 
 void LogWriter::start_segment() {
   file_.reset();
-  const Segment segment = segments_.start(last_ + 1);
+  const Segment segment = segments_->start(last_ + 1);
   File file(segment.path, O_WRONLY);
-  seed_ = frame_seed(segments_.epoch(), segment);
+  seed_ = frame_seed(segments_->epoch(), segment);
   offset_ = kSegmentHeaderBytes;
   file_bytes_ = file.size();
   file_ = std::move(file);

@@ -10,8 +10,9 @@ namespace tablesalt {
 // Appends to the commit log. For one thread.
 class LogWriter {
  public:
-  // Goes on after `last`, in a new segment that it starts when it first needs one.
-  LogWriter(LogSegments& segments, Position last);
+  // Goes on after `last`, in a new segment that it starts when it first needs one. A replica has no
+  // segments, and its writer only counts.
+  LogWriter(LogSegments* segments, Position last);
 
   // Gives the mutations the next positions, and returns once they are synced. If it throws, they
   // have no positions, though they may still be found after a crash.
@@ -29,7 +30,7 @@ class LogWriter {
  private:
   void start_segment();
 
-  LogSegments& segments_;
+  LogSegments* segments_;
   Position last_;
   std::optional<File> file_;
   uint64_t seed_ = 0;

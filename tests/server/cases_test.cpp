@@ -1,5 +1,6 @@
-// Runs each case in cases/*.txt against the real binary: once with its rows in memory, and once
-// with a compaction after every write. The replies must be the same.
+// Runs each case in cases/*.txt against the real binary: with its rows in memory, with a
+// compaction after every write, and on the nodes of a cluster in turn. The replies must be the
+// same.
 //
 //   case LateEventDoesNotReplaceLatest --max-body 1KiB     a name, and any flags for the server
 //   POST /v1/events
@@ -12,6 +13,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "tests/support/local_cluster.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {
@@ -106,7 +108,7 @@ class CaseTest : public ServerTest {
       SCOPED_TRACE(compacted ? "compacted" : "in memory");
       start(case_.flags);
       for (const Step& step : case_.steps) {
-        run(step);
+        run(step, server_->client());
         if (compacted && step.method != "GET") {
           ASSERT_EQ(post("/v1/admin/compact").status, 200);
         }
@@ -114,16 +116,32 @@ class CaseTest : public ServerTest {
       stop();
       std::filesystem::remove_all(data());
     }
+    if (std::ranges::find(case_.steps, "/v1/tablets", &Step::target) == case_.steps.end()) {
+      run_on_cluster();  // where that route speaks of one node
+    }
   }
 
  private:
-  void run(const Step& step) {
+  // The change feed has one order only within a shard, so its cases get two replicas of one.
+  void run_on_cluster() {
+    SCOPED_TRACE("on a cluster");
+    LocalCluster cluster({.shards = case_.file.ends_with("/changes.txt") ? 1U : 2U,
+                          .nats_settings = "max_payload: 8MB",
+                          .flags = case_.flags});
+    cluster.start_first(2);
+    for (size_t turn = 0; const Step& step : case_.steps) {
+      run(step, cluster.client(turn++ % 2));
+    }
+    cluster.stop_all();
+  }
+
+  void run(const Step& step, http::Client client) {
     std::string target = expanded(step.target);
     if (const size_t at = target.find("<next>"); at != std::string::npos) {
       target.replace(at, 6, cursor_);
     }
-    const http::Reply reply = server_->client().request(
-        step.method, target, expanded(fmt::to_string(fmt::join(step.body, "\n"))));
+    const http::Reply reply =
+        client.request(step.method, target, expanded(fmt::to_string(fmt::join(step.body, "\n"))));
     if (const std::string_view next = reply.header("Next-Cursor"); !next.empty()) {
       cursor_ = next;
       EXPECT_TRUE(!reply.body.starts_with("{\"events\":") ||

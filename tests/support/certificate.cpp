@@ -10,7 +10,8 @@ Certificate::Certificate(const std::filesystem::path& folder)
     : file(folder / "certificate.pem"), key_file(folder / "key.pem") {
   Process openssl({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                    "ec_paramgen_curve:P-256", "-nodes", "-days", "1", "-subj", "/CN=tablesalt",
-                   "-addext", "subjectAltName=IP:127.0.0.1", "-out", file, "-keyout", key_file});
+                   "-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost", "-out", file, "-keyout",
+                   key_file});
   if (openssl.wait() != 0) {
     throw std::runtime_error("openssl failed: " + openssl.output());
   }

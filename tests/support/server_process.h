@@ -22,6 +22,7 @@ class ServerProcess {
                          const Environment& environment = {},
                          const std::filesystem::path& binary = built_binary());
 
+  Process& process() { return process_; }
   uint16_t port() const { return port_; }
   pid_t pid() const { return process_.pid(); }
   std::string output() const { return process_.output(); }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cluster/nats/stream.h"
+#include "store/history.h"
+
+namespace tablesalt {
+
+// A replica's history, which is its stream.
+class StreamHistory final : public History {
+ public:
+  explicit StreamHistory(const nats::Stream& stream) : stream_(stream) {}
+
+  uint64_t epoch() const override { return stream_.origin().epoch; }
+  Position oldest() const override { return stream_.state().first; }
+  Commits read(Position first, Position last, size_t bytes) override;
+
+ private:
+  const nats::Stream& stream_;
+};
+
+}  // namespace tablesalt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "query/aggregate/group_scan.h"
+
+namespace tablesalt {
+
+// An aggregate's groups over all shards, in order of name. Each shard computes its own, and those
+// of one name are merged here.
+class ShardGroups {
+ public:
+  ShardGroups(const Reading& reading, const AggregateSpec& spec);
+
+  std::optional<Group> next();
+  void rest() { own_.rest(); }
+
+ private:
+  struct Lane {
+    GroupSource source;
+    std::optional<Group> first;
+    bool ended = false;
+  };
+
+  std::vector<Lane> lanes_;  // none unless there are other shards
+  GroupScan own_;
+  Partial merged_;
+};
+
+}  // namespace tablesalt
