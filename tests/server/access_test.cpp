@@ -114,6 +114,22 @@ TEST_F(AccessTest, SqlSeesOnlyWhatItsTokenCoversInEveryTable) {
   }
 }
 
+TEST_F(AccessTest, FeedNarrowsADeleteToTheTokenAndEndsAWaitWhenItIsRevoked) {
+  const http::Reply made = mint(R"({"scope":"read","prefix":"ours/"})");
+  const std::string reader = member(made, "token");
+  for (const char* query : {"all=true", "prefix=theirs/", "device=theirs/1&device=ours/1"}) {
+    ASSERT_EQ(ask(kAdmin, "DELETE", fmt::format("/v1/events?{}", query)).status, 200);
+  }
+  EXPECT_THAT(ask(reader, "GET", "/v1/changes?cursor=oldest").body,
+              StartsWith(R"({"changes":[{"op":"delete","parameters":{"prefix":"ours/"}},)"
+                         R"({"op":"delete","parameters":{"device":["ours/1"]}}],)"));
+  RawConnection waiting(port());
+  waiting.send(
+      fmt::format("GET /v1/changes?wait=5m HTTP/1.0\r\nAuthorization: Bearer {}\r\n\r\n", reader));
+  ASSERT_EQ(ask(kAdmin, "DELETE", "/v1/tokens/" + member(made, "id")).status, 200);
+  EXPECT_THAT(waiting.read_to_end(), HasSubstr(" 401 "));
+}
+
 TEST_F(AccessTest, EachScopeAllowsOnlyItsOwnRoutes) {
   const std::string writer = token(R"({"scope":"write"})");
   const std::string reader = token(R"({"scope":"read"})");

@@ -103,5 +103,160 @@ TEST_F(ChangesTest, LargeHistoryStreamsWhole) {
   EXPECT_THAT(changes("cursor=" + all.next).changes, IsEmpty());
 }
 
+TEST_F(ChangesTest, LabelWritesThatLostARaceAreNoChanges) {
+  start();
+  const std::string etag(get("/v1/labels?device=d").header("ETag"));
+  std::deque<RawConnection> rivals;
+  while (rivals.size() < 30) {
+    rivals.emplace_back(port());
+  }
+  for (const RawConnection& rival : rivals) {
+    rival.send(fmt::format(
+        "PUT /v1/labels?device=d HTTP/1.0\r\nIf-Match: {}\r\nContent-Length: 9\r\n\r\n{}", etag,
+        R"({"a":"b"})"));
+  }
+  for (RawConnection& rival : rivals) {
+    rival.read_to_end();
+  }
+  EXPECT_THAT(changes("cursor=oldest").changes, SizeIs(1));
+}
+
+std::string escaped(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
+
+std::string query_of(simdjson::dom::object parameters) {
+  std::string query;
+  for (const auto [name, value] : parameters) {
+    const auto add = [&, key = name](std::string_view text) {
+      query += fmt::format("{}={}&", key, escaped(text));
+    };
+    if (value.is_array()) {
+      for (const std::string_view text : value.get_array()) {
+        add(text);
+      }
+    } else {
+      add(value);
+    }
+  }
+  return query.substr(0, query.size() - 1);
+}
+
+// Makes a change as docs/changes.md says to.
+http::Reply replay(http::Client& client, const std::string& text) {
+  simdjson::dom::parser parser;
+  const simdjson::dom::element change = parser.parse(text);
+  const std::string_view op = change["op"];
+  if (op == "write") {
+    const size_t event = text.find('{', 1);
+    return client.post("/v1/events", text.substr(event, text.size() - event - 1));
+  }
+  if (op == "delete") {
+    return client.request("DELETE", "/v1/events?" + query_of(change["parameters"]));
+  }
+  const std::string labels = simdjson::minify(change["labels"]);
+  if (change["replace"].get_bool()) {
+    return client.request("PUT", "/v1/labels?device=" + escaped(change["device"]), labels);
+  }
+  return client.post("/v1/labels", fmt::format(R"({{"device":{},"labels":{}}})",
+                                               simdjson::minify(change["device"]), labels));
+}
+
+// Random requests of every kind that changes data.
+class Changer {
+ public:
+  explicit Changer(http::Client client) : client_(std::move(client)) {}
+
+  Random& random() { return random_; }
+
+  void change(size_t times) {
+    for (size_t i = 0; i < times; ++i) {
+      const size_t kind = random_.below(10);
+      const http::Reply reply = kind < 5 ? write() : kind < 7 ? erase() : label();
+      EXPECT_THAT(reply.status, ::testing::AnyOf(200, 412)) << reply.body;
+      if (random_.one_in(25)) {
+        EXPECT_EQ(client_.post("/v1/admin/compact").status, 200);
+      }
+    }
+  }
+
+ private:
+  std::string device() { return random_.pick({"a/1", "a/2", "a/é", "a-1", "a0", "b/1", "b&+ c"}); }
+  std::string field() { return random_.pick({"temp", "time", "gps.lat", "gps.lon", "x,*"}); }
+  std::string site() { return random_.pick({"lyon", "oslo"}); }
+
+  http::Reply write() {
+    std::string body;
+    for (size_t events = 1 + random_.below(8); events > 0; --events) {
+      // Events with no reading have keys of their own: whether one that shares a key outlives a
+      // delete of that key's fields depends on when the two were merged.
+      size_t cells = random_.below(4);
+      body += fmt::format(R"({{"device":"{}","ts":{},"seq":{})", device(), random_.below(6),
+                          cells == 0 ? 2 : random_.below(2));
+      for (; cells > 0; --cells) {
+        body += fmt::format(
+            R"(,"{}":{})", field(),
+            random_.pick({"1", "-2.50", "1e300", "18446744073709551615", "true", R"("7\n")"}));
+      }
+      body += "}\n";
+    }
+    return client_.post("/v1/events?precision=ns", body);
+  }
+
+  http::Reply erase() {
+    const std::string devices =
+        random_.pick({"all=true", "prefix=a/", "prefix=a-", "start_device=a/%C3&end_device=b",
+                      "device=a0&device=" + escaped(device()), "label=site:" + site()});
+    return client_.request(
+        "DELETE", "/v1/events?" + devices +
+                      random_.pick({"", "&from=1970-01-01T00:00:00.000000002Z"}) +
+                      random_.pick({"", "&to=1970-01-01T00:00:00.000000004Z"}) +
+                      random_.pick({"", "&fields=gps.*,temp", "&field=" + escaped(field())}));
+  }
+
+  http::Reply label() {
+    const std::string labels =
+        fmt::format(R"({{"{}":"{}"}})", random_.pick({"site", "owner"}), site());
+    if (random_.one_in(2)) {
+      return client_.post("/v1/labels", fmt::format(R"({{"device":"{}","labels":{}}})", device(),
+                                                    random_.pick({labels, R"({"owner":null})"})));
+    }
+    return client_.request(
+        "PUT", "/v1/labels?device=" + escaped(device()), random_.pick({labels, labels, "{}"}),
+        random_.one_in(3) ? http::Headers{{"If-Match", R"("stale")"}} : http::Headers{});
+  }
+
+  Random random_;
+  http::Client client_;
+};
+
+TEST_F(ChangesTest, BackupAndFeedGiveASecondServerTheSameData) {
+  start({"--change-retention", "1h"});
+  Changer changer(server_->client());
+  changer.change(30);
+  const http::Reply backup = get("/v1/admin/backup");
+  const TempDir restored;
+  unpack(backup.body, restored.path());
+  const ServerProcess second(restored.path());
+  http::Client copy = second.client();
+  std::string cursor(backup.header("Next-Cursor"));
+  EXPECT_EQ(copy.get("/v1/changes?cursor=" + cursor).status, 410);
+  for (int round = 0; round < 25 && !HasFailure(); ++round) {
+    changer.change(8);
+    for (bool more = true; more;) {
+      const Page page =
+          changes(fmt::format("cursor={}&limit={}", cursor, 1 + changer.random().below(9)));
+      for (const std::string& change : page.changes) {
+        EXPECT_EQ(replay(copy, change).status, 200) << change;
+      }
+      cursor = page.next;
+      more = !page.changes.empty();
+    }
+    for (const char* target : {"/v1/events?format=ndjson", "/v1/devices?format=ndjson"}) {
+      EXPECT_EQ(copy.get(target).body, get(target).body);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tablesalt::testing
