@@ -118,11 +118,11 @@ Metrics::Metrics(const std::vector<std::string>& routes) : families_(std::make_u
       .Add({})
       .SetToCurrentTime();
   // Prometheus sees no rise in a series' first sample, so each must start at 0.
-  for (const Code cause :
-       {Code::bad_json, Code::bad_event, Code::bad_device, Code::bad_time, Code::bad_seq,
-        Code::bad_value, Code::event_too_large, Code::bad_parameter, Code::bad_request,
-        Code::unauthorized, Code::forbidden, Code::not_found, Code::request_timeout,
-        Code::too_large, Code::unsupported_encoding, Code::headers_too_large}) {
+  for (const Code cause : {Code::expired, Code::bad_json, Code::bad_event, Code::bad_device,
+                           Code::bad_time, Code::bad_seq, Code::bad_value, Code::event_too_large,
+                           Code::bad_parameter, Code::bad_request, Code::unauthorized,
+                           Code::forbidden, Code::not_found, Code::request_timeout, Code::too_large,
+                           Code::unsupported_encoding, Code::headers_too_large}) {
     count_refusals(cause, 0);
   }
   for (const std::string& name : routes) {
