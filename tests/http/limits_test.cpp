@@ -52,10 +52,13 @@ TEST_F(Limits, EndlessHeaderOrChunkLineIsRefused) {
   for (const std::string& request :
        {"GET /" + std::string(MiB, 'a'), "GET / HTTP/1.1\r\nA: " + std::string(MiB, 'b'),
         fmt::format("GET /healthz HTTP/1.1\r\n{}\r\n", fmt::join(fields, "")),
-        fmt::format("{}1;{}", kChunked, std::string(MiB, 'x')),
         fmt::format("{}0\r\n{}", kChunked, fmt::join(fields, ""))}) {
     EXPECT_THAT(reply_to(request), StartsWith("HTTP/1.1 431")) << request.substr(0, 70);
   }
+  // Newer versions of Beast have a lower limit of their own, and call such a line invalid.
+  EXPECT_THAT(reply_to(fmt::format("{}1;{}", kChunked, std::string(MiB, 'x'))),
+              AllOf(::testing::AnyOf(StartsWith("HTTP/1.1 431"), StartsWith("HTTP/1.1 400")),
+                    HasSubstr("chunk")));
 }
 
 TEST_F(Limits, StalledRequestTimesOutWhereverItStops) {
