@@ -27,11 +27,15 @@ std::string route_name(const Route& route) {
   return fmt::format("{} {}", route.method, route.path);
 }
 
+// A server on its own answers these with 404.
+bool is_between_nodes(const Route& route) { return route.path.starts_with("/v1/cluster/"); }
+
 Json security_for(Need need) {
   if (need == Need::nothing) {
     return Json::array();
   }
-  const Json scopes = {need == Need::admin ? "admin" : need == Need::write ? "write" : "read"};
+  const bool reads = need == Need::read || need == Need::read_all;
+  const Json scopes = {need == Need::write ? "write" : reads ? "read" : "admin"};
   return {Json{{"bearer", scopes}}, Json{{"basic", scopes}}};
 }
 
@@ -191,7 +195,7 @@ TEST_F(OpenApi, HasTheParametersThatEachRouteTakes) {
   const Names lenient = {"GET /", "POST /v1/events/*"};
   for (const Route& route : routes()) {
     SCOPED_TRACE(route_name(route));
-    if (lenient.contains(route_name(route))) {
+    if (lenient.contains(route_name(route)) || is_between_nodes(route)) {
       continue;
     }
     const std::string refusal =
@@ -234,7 +238,11 @@ TEST_F(OpenApi, DescribesRealRepliesOfEveryRoute) {
   read_in_every_way();
   operate();
   for (const Route& route : routes()) {
-    EXPECT_THAT(answered_, ::testing::Contains(route_name(route)));
+    if (is_between_nodes(route)) {
+      ask(route.method, route.path, "", 404);
+    } else {
+      EXPECT_THAT(answered_, ::testing::Contains(route_name(route)));
+    }
   }
   EXPECT_EQ(faults(), "");
 
