@@ -7,8 +7,8 @@ namespace tablesalt {
 Cluster::Cluster(Membership& membership, Store& store, Nanos change_retention, Reads reads)
     : links_{membership,
              std::chrono::ceil<std::chrono::milliseconds>(reads.timeout + kClusterPatience),
-             {"close", 2}},
-      history_(membership.stream),
+             {"call", 16}},
+      history_(membership.stream, membership.options.shard),
       follower_(membership.stream, store, membership.left_behind),
       freshness_(membership.stream, follower_),
       upkeep_(membership, store, freshness_, change_retention),

@@ -3,9 +3,12 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace tablesalt {
 namespace {
+
+constexpr std::chrono::seconds kLately(3);
 
 std::string key_of(size_t number) { return fmt::format("node.{}", number); }
 
@@ -31,7 +34,6 @@ Directory::Directory(const nats::Connection& connection, const ClusterOptions& o
                 options.name, agreed, shards);
   }
   number_ = claim_number();
-  announce(0, false);
 }
 
 std::string Directory::entry(Position flushed, bool ready) const {
@@ -42,7 +44,8 @@ std::string Directory::entry(Position flushed, bool ready) const {
 // A name keeps its number for ever, so the numbers in use have no gaps.
 size_t Directory::claim_number() const {
   for (size_t number = 0; number < kMaxNodes; ++number) {
-    if (member_in(bucket_.claim(key_of(number), entry(0, false))).name == options_.node) {
+    if (member_in(bucket_.claim(key_of(number), entry(std::numeric_limits<Position>::max(), false)))
+            .name == options_.node) {
       return number;
     }
   }
@@ -63,13 +66,14 @@ void Directory::refresh() {
   std::vector<Member> members;
   for (size_t i = 1; i <= entries.size(); ++i) {
     // Each node starts after its own number, so that they do not all ask the same replica.
-    if (const size_t number = (number_ + i) % entries.size(); number != number_) {
-      members.push_back(member_in(entries[number].value));
-      members.back().silence = latest - entries[number].written;
+    const size_t number = (number_ + i) % entries.size();
+    const std::chrono::nanoseconds silence(latest - entries[number].written);
+    if (number != number_ && (silence < kLately || silence < options_.replica_timeout)) {
+      Member& member = members.emplace_back(member_in(entries[number].value));
+      member.ready = member.ready && silence < kLately;
     }
   }
-  std::ranges::stable_partition(
-      members, [](const Member& member) { return member.ready && !member.is_silent(); });
+  std::ranges::stable_partition(members, &Member::ready);
   const std::lock_guard lock(mutex_);
   others_ = std::move(members);
 }

@@ -15,10 +15,7 @@ struct Member {
   std::string url;
   size_t shard = 0;
   Position flushed = 0;
-  bool ready = false;
-  Nanos silence = 0;  // how much earlier than the latest of all nodes it said so
-
-  bool is_silent() const { return silence > 5 * kSecond; }
+  bool ready = false;  // and it said so lately
 };
 
 // The cluster's nodes, which find one another in JetStream's key-value store. Thread-safe.
@@ -26,16 +23,17 @@ class Directory {
  public:
   static constexpr size_t kMaxNodes = 256;
 
-  // Enters this node, as not ready. Throws Error(bad_config) if it does not fit the cluster.
+  // Gives this node its number. Throws Error(bad_config) if it does not fit the cluster.
   Directory(const nats::Connection& connection, const ClusterOptions& options);
 
   // No node of another name has the same.
   size_t own_number() const { return number_; }
 
+  // While it does this now and then, the stream is kept for it from `flushed` on.
   void announce(Position flushed, bool ready) const;
   void refresh();
 
-  // As of the last refresh, the likeliest to answer first.
+  // As of the last refresh, the ready ones first. It leaves out those silent for replica_timeout.
   std::vector<Member> others() const;
   std::vector<Member> others_in(size_t shard) const;
 

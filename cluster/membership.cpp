@@ -44,9 +44,24 @@ Membership::Membership(ClusterOptions given, const StoreOptions& store,
   if (stream.state().first > standing_of(store, options.shard).position + 1) {
     load_backup(store.folder, stop);
   }
+  directory.announce(standing_of(store, options.shard).position, false);
 }
 
 void Membership::load_backup(const Path& folder, const std::stop_token& stop) {
+  auto announced = Clock::time_point::min();
+  const auto hold_the_stream = [&] {
+    if (stop.stop_requested()) {
+      throw Error(Code::cancelled, "stopping");
+    }
+    if (Clock::now() > announced + std::chrono::seconds(1)) {
+      announced = Clock::now();
+      try {
+        directory.announce(0, false);
+      } catch (const Error& error) {
+        spdlog::debug("{}", error.message());  // the backup does not depend on NATS
+      }
+    }
+  };
   std::string failure = "the shard has no other";
   for (const Member& peer : directory.others_in(options.shard.index)) {
     try {
@@ -54,9 +69,7 @@ void Membership::load_backup(const Path& folder, const std::stop_token& stop) {
       const TarPieces pieces =
           client.download("/v1/cluster/backup" + addressee(options, peer.shard));
       spdlog::info("loading a backup from the node {}", peer.name);
-      restore_replica(folder, stream.origin().epoch, [&] {
-        return stop.stop_requested() ? throw Error(Code::cancelled, "stopping") : pieces();
-      });
+      restore_replica(folder, stream.origin().epoch, pieces, hold_the_stream);
       return;
     } catch (const std::exception& error) {
       failure = error.what();

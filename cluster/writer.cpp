@@ -80,12 +80,16 @@ void ClusterWriter::post(const std::shared_ptr<Write>& write, std::function<void
 
 void ClusterWriter::send(const std::shared_ptr<Write>& write, size_t shard) {
   const std::optional<Error> stale = refusal_if_void(*write->parts[shard]);
+  const Position applied = follower_.applied();
   const uint64_t sequence = publishers_[shard].publish(*write->parts[shard], write->deadline);
   if (shard != membership_.options.shard.index) {
     end_part(write, stale && RemoteSnapshot(links_, shard).is_void(sequence) ? &*stale : nullptr);
     return;
   }
   const Position position = membership_.stream.origin().base + sequence;
+  if (position <= applied) {
+    follower_.note_loss();
+  }
   follower_.await(position, write->deadline + Freshness::kMaxAge, [=, this](const Error* error) {
     if (error != nullptr || !stale) {
       end_part(write, error);
@@ -110,22 +114,22 @@ void ClusterWriter::end_part(const std::shared_ptr<Write>& write, const Error* e
     write->done(write->failure ? &*write->failure : nullptr);
     return;
   }
-  senders_.post([this, write] {
-    spread_token_change();
+  spreaders_.post([this, write, doubted = Clock::now() + Freshness::kMaxAge] {
+    spread_token_change(doubted);
     write->done(nullptr);
   });
 }
 
 // A node checks a writer's token without asking NATS, so each is told to catch up. One that cannot
-// be told doubts its tokens after kMaxAge.
-void ClusterWriter::spread_token_change() {
-  const auto doubted = Clock::now() + Freshness::kMaxAge;
+// be told doubts its tokens by that time.
+void ClusterWriter::spread_token_change(Clock::time_point doubted) {
+  if (Clock::now() >= doubted) {
+    return;
+  }
   try {
     membership_.directory.refresh();
     for (const Member& member : membership_.directory.others()) {
-      if (!member.is_silent()) {
-        make_catch_up(membership_, member, doubted);
-      }
+      make_catch_up(membership_, member, doubted);
     }
   } catch (const std::exception&) {
     std::this_thread::sleep_until(doubted);

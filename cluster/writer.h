@@ -20,13 +20,14 @@ class ClusterWriter {
   void post(const std::shared_ptr<Write>& write, std::function<void()> step);
   void send(const std::shared_ptr<Write>& write, size_t shard);
   void end_part(const std::shared_ptr<Write>& write, const Error* error);
-  void spread_token_change();
+  void spread_token_change(Clock::time_point doubted);
 
   ShardLink::Means& links_;
   Membership& membership_;
   Store& store_;
   Follower& follower_;
   std::vector<nats::Publisher> publishers_;  // by shard
+  ThreadPool spreaders_{"tokens", 4};
   ThreadPool senders_;
 };
 

@@ -1,5 +1,6 @@
 #include "config/cluster_settings.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -35,17 +36,6 @@ std::string parse_advertised_url(std::string_view text) {
   return std::string(text);
 }
 
-Shard parse_shard(std::string_view text) {
-  Shard shard;
-  if (!RE2::FullMatch(std::string(text), R"((\d+)/(\d+))", &shard.index, &shard.count) ||
-      shard.index >= shard.count || shard.count > kMaxShards) {
-    throw Error(Code::bad_config,
-                "{} is not like 0/2, the first of two shards; there may be {} at most",
-                excerpt(text), kMaxShards);
-  }
-  return shard;
-}
-
 void check_cluster(const ServiceOptions& service) {
   const ClusterOptions& cluster = service.cluster;
   if (!cluster.is_on()) {
@@ -56,6 +46,9 @@ void check_cluster(const ServiceOptions& service) {
   }
   if (cluster.node.empty()) {
     throw Error(Code::bad_config, "nats needs node, a name that no other node of the cluster has");
+  }
+  if (!service.http.tls_certificate.empty() && boost::istarts_with(cluster.advertise, "http:")) {
+    throw Error(Code::bad_config, "with tls_cert, advertise must start with https://");
   }
   if (cluster.advertise.empty() && (service.http.host == "0.0.0.0" || service.http.host == "::")) {
     throw Error(Code::bad_config,

@@ -146,7 +146,9 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"node", "NAME", "This node's name in the cluster",
      [](Config& config, Text text) { config.service.cluster.node = parse_cluster_word(text); }},
     {"shard", "I/N", "The shard that this node is a replica of (0/1)",
-     [](Config& config, Text text) { config.service.cluster.shard = parse_shard(text); }},
+     [](Config& config, Text text) {
+       config.service.cluster.shard = parse_shard(text).or_throw();
+     }},
     {"advertise", "URL", "Where other nodes reach this one (where it listens)",
      [](Config& config, Text text) {
        config.service.cluster.advertise = parse_advertised_url(text);

@@ -1,12 +1,18 @@
 #include "server/delete_route.h"
 
+#include "query/scan/last_readings.h"
 #include "server/operating_routes.h"
 #include "server/read_route.h"
 
 namespace tablesalt {
 namespace {
 
-Filter filter_of(const Backend& backend, const http::Exchange& exchange) {
+struct Deletion {
+  Filter filter;
+  Shard shard;
+};
+
+Deletion deletion_of(const Backend& backend, const http::Exchange& exchange) {
   if (!exchange.request.body.empty()) {
     throw Error(Code::bad_request, "a delete takes no body; say what to delete in the URL");
   }
@@ -15,6 +21,7 @@ Filter filter_of(const Backend& backend, const http::Exchange& exchange) {
   request.take_devices_and_times(given);
   request.take_fields(given);
   given.take_as<std::string>("prefix", parse_prefix);
+  const Shard shard = given.take_as<Shard>("shard", parse_shard).value_or(Shard());
   const bool all = given.take_flag("all");
   given.refuse_others();
   if (!all && request.filter.selection.devices.is_all() && request.filter.labels.empty()) {
@@ -22,7 +29,23 @@ Filter filter_of(const Backend& backend, const http::Exchange& exchange) {
                               "a delete needs device, prefix, start_device, end_device or label, "
                               "or else all=true to take every device");
   }
-  return std::move(request.filter);
+  return {std::move(request.filter), shard};
+}
+
+// With the devices that have its labels, and are of the shard, at this moment.
+Selection resolved(const Reading& reading, const Shard& shard) {
+  Selection selection = reading.filter().selection;
+  if (shard.count > 1) {
+    std::vector<std::string> held;
+    LastReadings devices(reading, {selection.devices, kDawn, kDusk, FieldSet::none()}, {});
+    while (const DeviceState* state = devices.next()) {
+      if (shard.holds(state->device)) {
+        held.push_back(state->device);
+      }
+    }
+    selection.devices.narrow_to(std::move(held));
+  }
+  return selection;
 }
 
 void erase(Backend& backend, http::Exchange& exchange, const Selection& selection) {
@@ -36,16 +59,16 @@ void erase(Backend& backend, http::Exchange& exchange, const Selection& selectio
 }  // namespace
 
 void delete_events(Backend& backend, http::Exchange& exchange) {
-  Filter filter = filter_of(backend, exchange);
-  if (filter.labels.empty()) {
-    erase(backend, exchange, filter.selection);
+  Deletion deletion = deletion_of(backend, exchange);
+  if (deletion.filter.labels.empty() && deletion.shard.count == 1) {
+    erase(backend, exchange, deletion.filter.selection);
     return;
   }
-  run_on(backend.readers, exchange, [&backend, &exchange, filter = std::move(filter)] {
-    Selection labelled;
-    read_with(backend, exchange, filter,
-              [&](const Reading& reading) { labelled = reading.filter().selection; });
-    erase(backend, exchange, labelled);
+  run_on(backend.readers, exchange, [&backend, &exchange, deletion = std::move(deletion)] {
+    Selection selection;
+    read_with(backend, exchange, deletion.filter,
+              [&](const Reading& reading) { selection = resolved(reading, deletion.shard); });
+    erase(backend, exchange, selection);
   });
 }
 

@@ -34,10 +34,12 @@ std::optional<Error> check_local(const http::Request& request) {
   return std::nullopt;
 }
 
-// A write depends on nothing but its token. Routes about the node itself work during an outage.
+// A write depends on nothing but its token. The metrics are needed most during an outage.
 bool must_catch_up(const Route& route, Cluster& cluster) {
-  return route.need == Need::read || route.need == Need::admin ||
-         (route.need == Need::write && cluster.freshness().doubt());
+  if (route.need == Need::nothing || route.need == Need::node || route.path == "/metrics") {
+    return false;
+  }
+  return route.need != Need::write || cluster.freshness().doubt();
 }
 
 http::Response no_route(const http::Request& request) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "store/mutation.h"
+#include "store/shard.h"
 
 namespace tablesalt {
 
@@ -28,6 +29,8 @@ class History {
 
   // Positions of different epochs have nothing to do with each other. It is never 0.
   virtual uint64_t epoch() const = 0;
+
+  virtual Shard shard() const { return {}; }
 
   // The first position that is kept; the next to be given if none is.
   virtual Position oldest() const = 0;

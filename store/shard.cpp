@@ -1,6 +1,7 @@
 #include "store/shard.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace tablesalt {
 namespace {
@@ -27,28 +28,52 @@ Parts split_events(const Mutation& mutation, size_t shards) {
   return parts;
 }
 
+Parts split_delete(const Selection& deleted, size_t shards) {
+  Parts parts(shards);
+  for (Shard shard{0, shards}; shard.index < shards; ++shard.index) {
+    Selection part = deleted;
+    if (deleted.devices.list() != nullptr) {
+      std::vector<std::string> held = *deleted.devices.list();
+      std::erase_if(held, [&](const std::string& device) { return !shard.holds(device); });
+      part.devices.narrow_to(std::move(held));
+    }
+    if (!part.devices.is_empty()) {
+      parts[shard.index] = Mutation::erase(part);
+    }
+  }
+  return parts;
+}
+
 }  // namespace
 
 bool Shard::may_hold_any(const DeviceSet& devices) const {
-  return !devices.list() ||
+  return devices.list() == nullptr ||
          std::ranges::any_of(*devices.list(), [&](const auto& device) { return holds(device); });
 }
 
+Result<Shard> parse_shard(std::string_view text) {
+  Shard shard;
+  const char* const slash = std::from_chars(text.begin(), text.end(), shard.index).ptr;
+  if (slash == text.begin() || text.end() - slash < 2 || *slash != '/' ||
+      std::from_chars(slash + 1, text.end(), shard.count).ptr != text.end() ||
+      shard.index >= shard.count || shard.count > kMaxShards || text.size() > 7) {
+    return Error(Code::bad_parameter,
+                 "{} is not like 0/2, the first of two shards; there may be {} at most",
+                 excerpt(text), kMaxShards);
+  }
+  return shard;
+}
+
 Parts split_by_shard(Mutation mutation, size_t shards) {
-  const Mutation::Kind kind = mutation.kind();
   Parts parts(shards);
   if (shards == 1) {
     parts.front() = std::move(mutation);
-  } else if (kind == Mutation::Kind::write || kind == Mutation::Kind::labels) {
-    parts = split_events(mutation, shards);
+  } else if (mutation.kind() == Mutation::Kind::erase) {
+    parts = split_delete(mutation.erased(), shards);
+  } else if (mutation.kind() == Mutation::Kind::registry) {
+    std::ranges::generate(parts, [&] { return Mutation::parse(mutation.bytes()); });
   } else {
-    const DeviceSet devices =
-        kind == Mutation::Kind::erase ? mutation.erased().devices : DeviceSet();
-    for (size_t shard = 0; shard < shards; ++shard) {
-      if (Shard{shard, shards}.may_hold_any(devices)) {
-        parts[shard] = Mutation::parse(mutation.bytes());
-      }
-    }
+    parts = split_events(mutation, shards);
   }
   return parts;
 }

@@ -25,6 +25,9 @@ struct Shard {
   bool may_hold_any(const DeviceSet& devices) const;
 };
 
+// Reads a text such as 0/2.
+Result<Shard> parse_shard(std::string_view text);
+
 // What each shard must apply of a mutation; nothing for a shard that it does not concern.
 std::vector<std::optional<Mutation>> split_by_shard(Mutation mutation, size_t shards);
 

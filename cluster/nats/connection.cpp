@@ -68,6 +68,10 @@ Connection::Connection(const ClusterOptions& cluster) {
   jetstream_ = jetstream.share();
 }
 
+bool Connection::is_up() const {
+  return natsConnection_Status(connection_.get()) == NATS_CONN_STATUS_CONNECTED;
+}
+
 size_t Connection::max_payload() const { return natsConnection_GetMaxPayload(connection_.get()); }
 
 }  // namespace tablesalt::nats

@@ -18,6 +18,7 @@ class Connection {
   // Throws Error(bad_config) if NATS refuses the credentials or TLS fails.
   explicit Connection(const ClusterOptions& options);
 
+  bool is_up() const;
   size_t max_payload() const;
   __jsCtx* jetstream() const { return jetstream_.get(); }
 

@@ -107,6 +107,9 @@ uint64_t Publisher::publish(const Mutation& mutation, Clock::time_point deadline
   jsPubOptions options{.MsgId = id.c_str()};
   const std::string_view bytes = mutation.bytes();
   for (; Clock::now() < deadline; std::this_thread::sleep_for(kRetryPause)) {
+    if (!connection_.is_up()) {
+      continue;  // the library would keep the message, and send it however late
+    }
     Owned<jsPubAck, jsPubAck_Destroy> ack;
     jsErrCode cause{};
     const natsStatus status =
@@ -166,10 +169,16 @@ Stream::State Stream::state() const {
 }
 
 Stream::Entry Stream::entry_at(Position position) const {
+  jsCtx* const jetstream = connection_.jetstream();
   jsDirectGetMsgOptions wanted{.Sequence = position - origin_.base};
   Message message;
-  check(js_DirectGetMsg(message.out(), connection_.jetstream(), name_.c_str(), nullptr, &wanted),
-        "read the stream " + name_);
+  // The leader answers only while there is a meta leader. The other way may ask a silent server.
+  natsStatus status =
+      js_GetMsg(message.out(), jetstream, name_.c_str(), wanted.Sequence, nullptr, nullptr);
+  if (status != NATS_OK) {
+    status = js_DirectGetMsg(message.out(), jetstream, name_.c_str(), nullptr, &wanted);
+  }
+  check(status, "read the stream " + name_);
   return {position, natsMsg_GetTime(message.get()), mutation_in(message, position)};
 }
 

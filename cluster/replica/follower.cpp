@@ -38,6 +38,10 @@ Follower::Follower(const nats::Stream& stream, Store& store, std::function<void(
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Follower::await(Position position, Clock::time_point deadline, WriteDone done) {
+  if (const auto error = loss()) {
+    done(&*error);
+    return;
+  }
   std::unique_lock lock(mutex_);
   if (position <= applied()) {
     lock.unlock();
@@ -46,6 +50,22 @@ void Follower::await(Position position, Clock::time_point deadline, WriteDone do
   }
   wanted_ = std::max(wanted_.load(), position);
   waiters_.emplace(position, Waiter{deadline, std::move(done)});
+}
+
+void Follower::note_loss() {
+  if (!lost_.exchange(true)) {
+    spdlog::error("{}", loss()->message());
+  }
+}
+
+std::optional<Error> Follower::loss() const {
+  if (!lost_) {
+    return std::nullopt;
+  }
+  return Error(Code::unavailable,
+               "NATS has lost the end of the stream {}; this node has up to position {}, and has "
+               "stopped following; see `tablesalt detach --help`",
+               stream_.name(), applied());
 }
 
 void Follower::fail_overdue() {
@@ -71,7 +91,7 @@ void Follower::fail_overdue() {
 
 void Follower::run(const std::stop_token& stop) {
   name_thread("follow");
-  for (std::string logged; !stop.stop_requested();) {
+  for (std::string logged; !stop.stop_requested() && !lost_;) {
     try {
       follow(stop);
     } catch (const std::exception&) {
@@ -95,18 +115,9 @@ void Follower::follow(const std::stop_token& stop) {
     throw Error(Code::unavailable, "the stream was trimmed past this node's data");
   }
   if (state.last < applied()) {
-    throw Error(Code::damaged, "NATS has lost the stream's end, from position {} to {}",
-                state.last + 1, applied());
+    throw Error(Code::unavailable, "the stream ends before this node's data");
   }
-  // A new reader needs NATS's meta leader, whose election may take longer than the stream's. Until
-  // there is one, this keeps the store up to date.
-  const auto enough = Clock::now() + kRetryPause;
-  while (applied() < state.last && Clock::now() < enough) {
-    std::vector<Mutation> group;
-    group.push_back(stream_.entry_at(applied() + 1).mutation);
-    apply(std::move(group));
-  }
-  nats::StreamReader reader(stream_, applied() + 1);
+  nats::StreamReader reader = new_reader(state.last);
   for (auto in_step = Clock::now(); !stop.stop_requested();) {
     if (auto group = take_group(reader, applied() + 1); !group.empty()) {
       apply(std::move(group));
@@ -120,7 +131,26 @@ void Follower::follow(const std::stop_token& stop) {
   }
 }
 
+// A reader needs NATS's meta leader, whose election may take longer than the stream's. Until there
+// is one, single messages keep the store up to date.
+nats::StreamReader Follower::new_reader(Position last) {
+  try {
+    return {stream_, applied() + 1};
+  } catch (const Error&) {
+    for (const auto enough = Clock::now() + kRetryPause;
+         applied() < last && Clock::now() < enough;) {
+      std::vector<Mutation> group;
+      group.push_back(stream_.entry_at(applied() + 1).mutation);
+      apply(std::move(group));
+    }
+    throw;
+  }
+}
+
 void Follower::apply(std::vector<Mutation> group) {
+  if (const auto error = loss()) {
+    throw Error(*error);
+  }
   store_.append(std::move(group));
   std::vector<WriteDone> reached;
   {

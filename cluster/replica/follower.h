@@ -19,6 +19,13 @@ class Follower {
   // Calls `done` once the store has the position, or with an Error after the deadline.
   void await(Position position, Clock::time_point deadline, WriteDone done);
 
+  Position applied() const { return store_.snapshot().position; }
+
+  // Says that NATS has lost messages that were applied, so that its positions now mean others. From
+  // then on nothing is applied, and every wait fails.
+  void note_loss();
+  std::optional<Error> loss() const;
+
   // Someone must call this now and then, since the follower's own thread may be held up.
   void fail_overdue();
 
@@ -30,13 +37,14 @@ class Follower {
 
   void run(const std::stop_token& stop);
   void follow(const std::stop_token& stop);
+  nats::StreamReader new_reader(Position last);
   void apply(std::vector<Mutation> group);
-  Position applied() const { return store_.snapshot().position; }
 
   const nats::Stream& stream_;
   Store& store_;
   std::function<void()> left_behind_;
   std::atomic<Position> wanted_ = 0;  // the stream is known to reach this far
+  std::atomic<bool> lost_ = false;
   std::mutex mutex_;
   std::multimap<Position, Waiter> waiters_;
   std::string trouble_;  // why the last try at following ended, until one works

@@ -49,7 +49,7 @@ void Freshness::run(const std::stop_token& stop) {
 
 void Freshness::ask(std::vector<Asker>& askers) {
   const auto start = Clock::now();
-  const Position last = stream_.state().last;
+  const Position last = stream_end();
   answered_ = start;
   if (const std::lock_guard lock(mutex_); std::exchange(failure_, std::nullopt)) {
     spdlog::info("reached the stream {} again", stream_.name());
@@ -62,6 +62,27 @@ void Freshness::ask(std::vector<Asker>& askers) {
   for (Asker& asker : std::exchange(askers, {})) {
     follower_.await(last, asker.deadline, std::move(asker.done));
   }
+}
+
+// A leader can lag behind this node for a moment, above all a new one. Any longer, and it has lost
+// messages.
+Position Freshness::stream_end() {
+  const Position applied = follower_.applied();
+  const Position last = stream_.state().last;
+  if (last >= applied) {
+    short_since_.reset();
+  } else if (!short_since_) {
+    short_since_ = Clock::now();
+  } else if (Clock::now() > *short_since_ + kClusterPatience) {
+    follower_.note_loss();
+  }
+  if (const auto error = follower_.loss()) {
+    throw Error(*error);
+  }
+  if (short_since_) {
+    throw Error(Code::unavailable, "the stream {} ends before this node's data", stream_.name());
+  }
+  return last;
 }
 
 // Once an outage has outlasted any election, nobody is kept waiting for its end.

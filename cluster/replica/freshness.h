@@ -30,6 +30,7 @@ class Freshness {
 
   void run(const std::stop_token& stop);
   void ask(std::vector<Asker>& askers);
+  Position stream_end();
   void note_failure(const Error& error, std::vector<Asker>& askers);
 
   const nats::Stream& stream_;
@@ -37,6 +38,7 @@ class Freshness {
   // The store had caught up with the stream of this time. Shared with a wait that may outlive this.
   std::shared_ptr<std::atomic<Clock::time_point>> as_of_;
   Clock::time_point answered_ = Clock::now();
+  std::optional<Clock::time_point> short_since_;
   mutable std::mutex mutex_;
   std::condition_variable_any asked_;
   std::vector<Asker> askers_;

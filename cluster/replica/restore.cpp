@@ -81,14 +81,20 @@ void unpack(const TarPieces& pieces, const Path& folder, Disk& disk) {
 
 }  // namespace
 
-void restore_replica(const Path& folder, uint64_t epoch, const TarPieces& pieces) {
+void restore_replica(const Path& folder, uint64_t epoch, const TarPieces& pieces,
+                     const std::function<void()>& at_work) {
   clear_unfinished_restore(folder);
   const File lock = lock_folder(folder);
   const Path incoming = folder / kIncomingName;
   Disk disk;
-  unpack(pieces, incoming, disk);
+  const auto next_piece = [&] {
+    at_work();
+    return pieces();
+  };
+  unpack(next_piece, incoming, disk);
   make_replica(incoming, epoch);
-  if (const Verdict verdict = verify(incoming); !verdict.damage.empty()) {
+  const Verdict verdict = verify(incoming, [&](uint64_t, uint64_t) { at_work(); });
+  if (!verdict.damage.empty()) {
     throw Error(Code::unavailable, "the backup is damaged: {}", verdict.damage.front());
   }
   // While there is no catalog, `incoming` shows that the runs are only leftovers.

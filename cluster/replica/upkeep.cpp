@@ -25,10 +25,16 @@ Upkeep::Upkeep(Membership& membership, Store& store, const Freshness& freshness,
 
 void Upkeep::run(const std::stop_token& stop) {
   name_thread("upkeep");
+  Position known = 0;
   do {
     try {
       const Position flushed = store_.snapshot().catalog->flushed;
-      membership_.directory.announce(flushed, !freshness_.doubt());
+      // One that is stuck, as on a full disk, falls silent, or it would fill the stream for all.
+      const Position applied = store_.snapshot().position;
+      if (const bool ready = !freshness_.doubt();
+          std::exchange(known, applied) != applied || ready) {
+        membership_.directory.announce(flushed, ready);
+      }
       membership_.directory.refresh();
       trim(flushed);
     } catch (const std::exception& error) {
@@ -46,9 +52,7 @@ void Upkeep::trim(Position flushed) {
     store_.flush();
   }
   for (const Member& replica : membership_.directory.others_in(options.shard.index)) {
-    if (std::chrono::nanoseconds(replica.silence) < options.replica_timeout) {
-      flushed = std::min(flushed, replica.flushed);
-    }
+    flushed = std::min(flushed, replica.flushed);
   }
   const Nanos now = wall_time();
   if (flushed < state.first || now < next_trim_) {

@@ -51,10 +51,12 @@ class RemoteSource final : public Source {
   std::optional<Key> next_;  // where those blocks go on from
 };
 
-// Always has one call under way, so that the shards work side by side.
+// Always has one call under way, so that the shards work side by side. Destroying it does not wait
+// for that call, since a network thread may do so.
 class RemoteGroups {
  public:
-  RemoteGroups(ShardLink& link, std::string start) : link_(link) {
+  RemoteGroups(ThreadPool& callers, std::shared_ptr<ShardLink> link, std::string start)
+      : callers_(callers), link_(std::move(link)) {
     ask(Call::start_groups, std::move(start));
   }
 
@@ -77,10 +79,16 @@ class RemoteGroups {
 
  private:
   void ask(Call call, std::string arguments) {
-    reply_ = std::async(std::launch::async, &ShardLink::call, &link_, call, std::move(arguments));
+    const auto task = std::make_shared<std::packaged_task<std::string()>>(
+        [link = link_, call, arguments = std::move(arguments)]() mutable {
+          return std::exchange(link, nullptr)->call(call, arguments);
+        });
+    reply_ = task->get_future();
+    callers_.post([task] { (*task)(); });
   }
 
-  ShardLink& link_;
+  ThreadPool& callers_;
+  std::shared_ptr<ShardLink> link_;
   std::deque<Group> ready_;
   std::future<std::string> reply_;
 };
@@ -88,13 +96,13 @@ class RemoteGroups {
 }  // namespace
 
 std::unique_ptr<Source> RemoteSnapshot::source(const Selection& selection, Part part) {
-  return std::make_unique<RemoteSource>(link_, selection, part);
+  return std::make_unique<RemoteSource>(*link_, selection, part);
 }
 
 std::vector<Extent> RemoteSnapshot::extents(const Selection& selection) {
   Bytes arguments;
   put_selection(arguments, selection);
-  const std::string reply = link_.call(Call::extents, arguments.view());
+  const std::string reply = link_->call(Call::extents, arguments.view());
   std::vector<Extent> extents;
   for (Decoder in(reply); !in.done();) {
     extents.push_back({take_span(in), in.count(1) == 1});
@@ -107,7 +115,7 @@ void RemoteSnapshot::detach(const Selection& selection, Part part, bool with_lab
   put_selection(arguments, selection);
   put_part(arguments, part);
   arguments.put(with_labels || aggregates_);  // the aggregate may not have read them yet
-  link_.call(Call::detach, arguments.view());
+  link_->call(Call::detach, arguments.view());
 }
 
 GroupSource RemoteSnapshot::groups(const Filter& filter, const AggregateSpec& spec) {
@@ -115,7 +123,7 @@ GroupSource RemoteSnapshot::groups(const Filter& filter, const AggregateSpec& sp
   Bytes arguments;
   put_filter(arguments, filter);
   spec.encode(arguments);
-  return [groups = std::make_shared<RemoteGroups>(link_, std::string(arguments.view()))] {
+  return [groups = std::make_shared<RemoteGroups>(callers_, link_, std::string(arguments.view()))] {
     return groups->next();
   };
 }
@@ -127,7 +135,7 @@ PageSource RemoteSnapshot::changes(const ReadRequest& request) {
     put_sized(arguments, zone.name());
     put_place(arguments, from);
     put_varint(arguments, limit);
-    const std::string reply = link_.call(Call::changes, arguments.view());
+    const std::string reply = link_->call(Call::changes, arguments.view());
     Decoder in(reply);
     return ChangePage{Bytes(in.sized()), in.varint(), take_place(in), in.count(1) == 1};
   };
@@ -136,7 +144,7 @@ PageSource RemoteSnapshot::changes(const ReadRequest& request) {
 bool RemoteSnapshot::is_void(uint64_t sequence) {
   Bytes arguments;
   put_varint(arguments, sequence);
-  return Decoder(link_.call(Call::is_void, arguments.view())).count(1) == 1;
+  return Decoder(link_->call(Call::is_void, arguments.view())).count(1) == 1;
 }
 
 }  // namespace tablesalt

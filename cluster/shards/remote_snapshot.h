@@ -8,10 +8,11 @@ namespace tablesalt {
 // The asking side of the calls that a query makes of another shard.
 class RemoteSnapshot final : public OtherShard {
  public:
-  RemoteSnapshot(ShardLink::Means& means, size_t shard) : link_(means, shard) {}
+  RemoteSnapshot(ShardLink::Means& means, size_t shard)
+      : callers_(means.callers), link_(std::make_shared<ShardLink>(means, shard)) {}
 
   bool may_hold(const DeviceSet& devices) const override {
-    return link_.shard().may_hold_any(devices);
+    return link_->shard().may_hold_any(devices);
   }
 
   std::unique_ptr<Source> source(const Selection& selection, Part part) override;
@@ -24,7 +25,8 @@ class RemoteSnapshot final : public OtherShard {
   bool is_void(uint64_t sequence);
 
  private:
-  ShardLink link_;
+  ThreadPool& callers_;
+  std::shared_ptr<ShardLink> link_;
   std::atomic<bool> aggregates_ = false;
 };
 

@@ -27,7 +27,7 @@ ShardLink::~ShardLink() {
   if (!lease_) {
     return;
   }
-  means_.closers.post([&membership = means_.membership, lease = std::move(*lease_)] {
+  means_.callers.post([&membership = means_.membership, lease = std::move(*lease_)] {
     try {
       ask(membership, lease.replica, Call::close, lease.id, {}, kRetryPause);
     } catch (const std::exception& error) {

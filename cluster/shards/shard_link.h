@@ -16,7 +16,7 @@ class ShardLink {
   struct Means {
     Membership& membership;
     std::chrono::milliseconds timeout;  // of a call
-    ThreadPool closers;
+    ThreadPool callers;                 // for calls that nobody waits for
   };
 
   ShardLink(Means& means, size_t shard)

@@ -25,7 +25,7 @@ size_t ChangeText::set_commit(const Committed& commit) {
 bool ChangeText::write(Bytes& out, size_t index) {
   const Mutation::Kind kind = commit_->mutation.kind();
   if (kind == Mutation::Kind::erase) {
-    return write_delete(out, commit_->erased, devices_, index, style_);
+    return write_delete(out, commit_->erased, devices_, shard_, index, style_);
   }
   const EventRecord event = commit_->events[index];
   if (!devices_.is_all() && !devices_.contains(Mutation::device_of(event))) {

@@ -13,7 +13,8 @@ namespace tablesalt {
 // route takes.
 class ChangeText {
  public:
-  ChangeText(DeviceSet devices, Style style) : devices_(std::move(devices)), style_(style) {}
+  ChangeText(DeviceSet devices, Shard shard, Style style)
+      : devices_(std::move(devices)), shard_(shard), style_(style) {}
 
   // Returns how many changes it has, to any device. It must live while they are written.
   size_t set_commit(const Committed& commit);
@@ -32,6 +33,7 @@ class ChangeText {
   std::string_view key_of(uint32_t field);
 
   DeviceSet devices_;
+  Shard shard_;
   Style style_;
   const Committed* commit_ = nullptr;
   std::vector<KeyText> fields_;

@@ -120,12 +120,15 @@ size_t delete_parts(const Selection& erased, const DeviceSet& shown) {
   return list != nullptr ? (list->size() + kDevicesInPart - 1) / kDevicesInPart : 1;
 }
 
-bool write_delete(Bytes& out, const Selection& erased, const DeviceSet& shown, size_t part,
-                  Style& style) {
+bool write_delete(Bytes& out, const Selection& erased, const DeviceSet& shown, const Shard& shard,
+                  size_t part, Style& style) {
   Bytes members;
   add_devices(members, erased, shown, part);
   if (members.empty()) {
     return false;
+  }
+  if (shard.count > 1 && erased.devices.list() == nullptr) {
+    add_text(members, "shard", fmt::format("{}/{}", shard.index, shard.count));
   }
   if (erased.from != kDawn) {
     append_event_key(members, "from");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "query/output/style.h"
-#include "store/selection.h"
+#include "store/shard.h"
 
 // A delete as the parameters of DELETE /v1/events, narrowed to the devices that a reader is shown.
 namespace tablesalt {
@@ -10,7 +10,7 @@ namespace tablesalt {
 size_t delete_parts(const Selection& erased, const DeviceSet& shown);
 
 // Appends a comma and that part, unless it is of other devices alone. Returns whether it did.
-bool write_delete(Bytes& out, const Selection& erased, const DeviceSet& shown, size_t part,
-                  Style& style);
+bool write_delete(Bytes& out, const Selection& erased, const DeviceSet& shown, const Shard& shard,
+                  size_t part, Style& style);
 
 }  // namespace tablesalt

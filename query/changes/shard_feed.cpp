@@ -49,7 +49,7 @@ ChangePage ShardFeed::page(Place from, size_t limit) {
 void ShardFeed::begin() {
   const Reading reading(snapshot_(), filter_, Part::summary, *context_);
   last_ = reading.snapshot().position;
-  text_.emplace(reading.filter().selection.devices, style_);
+  text_.emplace(reading.filter().selection.devices, history_.shard(), style_);
 }
 
 Place ShardFeed::checked(Place place) const {

@@ -1,5 +1,7 @@
 #include "store/erase/retention.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/time_writer.h"

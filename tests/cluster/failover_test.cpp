@@ -8,6 +8,8 @@
 namespace tablesalt::testing {
 namespace {
 
+using Lines = std::set<std::string>;
+
 constexpr size_t kNodes = 4;
 constexpr size_t kDevices = 8;  // some of each shard
 
@@ -50,16 +52,19 @@ class Failover : public ClusterTest {
         events = std::move(reply.body);
         return reply.status == 200;
       }));
-      return events;
+      Lines lines;
+      std::istringstream in(events);
+      for (std::string line; std::getline(in, line);) {
+        lines.insert(line);
+      }
+      return lines;
     };
-    const std::string events = export_with(0);
+    const Lines stored = export_with(0);
     for (size_t node = 1; node < kNodes; ++node) {
-      EXPECT_TRUE(export_with(node) == events) << "node " << node << " differs";
-    }
-    std::set<std::string> stored;
-    std::istringstream lines(events);
-    for (std::string line; std::getline(lines, line);) {
-      stored.insert(line);
+      Lines differing;
+      std::ranges::set_symmetric_difference(stored, export_with(node),
+                                            std::inserter(differing, differing.end()));
+      EXPECT_THAT(differing, ::testing::IsEmpty()) << "node " << node;
     }
     for (const size_t n : acknowledged_) {
       for (size_t device = 0; device < kDevices; ++device) {

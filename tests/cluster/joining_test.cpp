@@ -116,6 +116,26 @@ TEST_F(Joining, FullStreamRefusesWritesUntilItIsTrimmed) {
   EXPECT_EQ(stored_events(0), stored);
 }
 
+TEST_F(Joining, NodeStopsWhenNatsLosesTheStreamsEnd) {
+  start(1);
+  NatsServers& nats = cluster_->nats();
+  write(0, fleet_events(1, 1));
+  nats.kill(0);
+  copy(nats.data(0), folder_.path(), std::filesystem::copy_options::recursive);
+  nats.start(0);
+  for (size_t n = 1; n < 10; ++n) {
+    write(0, fleet_events(1, 1, n));
+  }
+  nats.kill(0);
+  remove_all(nats.data(0));
+  copy(folder_.path(), nats.data(0), std::filesystem::copy_options::recursive);
+  nats.start(0);
+  EXPECT_EQ(on(0).post("/v1/events", fleet_events(1, 1, 10)).status, 503);
+  EXPECT_TRUE(eventually([&] {
+    return on(0).get("/readyz").body.find("NATS has lost the end") != std::string::npos;
+  }));
+}
+
 TEST_F(Joining, SingleServersStoreSeedsACluster) {
   start(0);
   {

@@ -108,6 +108,25 @@ TEST_F(Shards, LongRepliesAreWholeAndFromOneSnapshot) {
   EXPECT_TRUE(got == expected);
 }
 
+TEST_F(Shards, FeedGivesEachShardsOwnPartOfADelete) {
+  start(2, {.shards = 2});
+  ask(0, "DELETE", "/v1/events?all=true");
+  ask(0, "DELETE", "/v1/events?device=d0&device=d1&device=d2&device=d3&device=d4");
+  const std::string feed = read(1, "/v1/changes?cursor=oldest");
+  EXPECT_THAT(feed, AllOf(HasSubstr(R"("shard":"0/2")"), HasSubstr(R"("shard":"1/2")")));
+  EXPECT_EQ(feed.find(R"("d3")"), feed.rfind(R"("d3")"));
+
+  const TempDir folder;
+  const ServerProcess mirror(folder.path());
+  ASSERT_EQ(mirror.client().post("/v1/events", fleet_events(20, 1)).status, 200);
+  ASSERT_EQ(mirror.client().request("DELETE", "/v1/events?all=true&shard=1/2").status, 200);
+  const std::string left = mirror.client().get("/v1/devices").body;
+  for (size_t device = 0; device < 20; ++device) {
+    const std::string id = fmt::format("d{}", device);
+    EXPECT_EQ(left.find('"' + id + '"') != std::string::npos, shard_of(id, 2) == 0) << id;
+  }
+}
+
 TEST_F(Shards, EachNodeStoresOnlyItsShare) {
   start(2, {.shards = 2});
   write(0, fleet_events(1000, 3));

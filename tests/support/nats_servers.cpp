@@ -24,8 +24,8 @@ NatsServers::NatsServers(size_t count, const std::string& settings) {
     std::ofstream config(config_of(i));
     config << fmt::format(
         "server_name: n{0}\nlisten: 127.0.0.1:{1}\nhttp: 127.0.0.1:{2}\n"
-        "jetstream {{ store_dir: \"{3}/n{0}\", max_file_store: 100G }}\n{4}\n",
-        i, servers_[i].port, servers_[i].monitor_port, folder_.path().string(), settings);
+        "jetstream {{ store_dir: \"{3}\", max_file_store: 100G }}\n{4}\n",
+        i, servers_[i].port, servers_[i].monitor_port, data(i).string(), settings);
     if (count > 1) {
       config << fmt::format("cluster {{ name: test, listen: 127.0.0.1:{}, routes: [{}] }}\n",
                             servers_[i].route_port, fmt::join(routes, ", "));
@@ -37,6 +37,10 @@ NatsServers::NatsServers(size_t count, const std::string& settings) {
 
 std::filesystem::path NatsServers::config_of(size_t server) const {
   return folder_.path() / fmt::format("n{}.conf", server);
+}
+
+std::filesystem::path NatsServers::data(size_t server) const {
+  return folder_.path() / fmt::format("n{}", server);
 }
 
 std::string NatsServers::url(size_t server) const {

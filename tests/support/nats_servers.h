@@ -18,6 +18,8 @@ class NatsServers {
   uint16_t port(size_t server) const { return servers_[server].port; }
   Process& process(size_t server) { return *servers_[server].process; }
 
+  std::filesystem::path data(size_t server) const;
+
   // The setting `nats` for one server, and for all.
   std::string url(size_t server) const;
   std::string urls() const;
