@@ -44,7 +44,8 @@ size_t versions_of(const toml::node& value) {
   const int64_t count = value.value_exact<int64_t>().value_or(0);
   if (count < 1 || count > kMaxVersions) {
     refuse(value.source(),
-           fmt::format("max_versions must be a whole number from 1 to {}", kMaxVersions));
+           fmt::format("max_versions must be a whole number from 1 to {}, without quotes",
+                       kMaxVersions));
   }
   return count;
 }

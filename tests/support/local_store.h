@@ -59,7 +59,9 @@ class LocalStore {
     ReadRequest request(parameters, {}, kNow);
     request.take_devices_and_times(parameters);
     request.take_fields(parameters);
-    commit(Mutation::erase(request.filter.selection));
+    QueryContext context(timeout, memory, helpers_, abandoned);
+    const Reading reading(store.snapshot(), request.filter, Part::rows, context);
+    commit(Mutation::erase(reading.filter().selection));
   }
 
   void commit(Mutation mutation) {
