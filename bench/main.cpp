@@ -15,9 +15,18 @@ int main(int argc, char** argv) try {
   app.add_option("--only", plan.only, "Run only these cases")
       ->delimiter(',')
       ->allow_extra_args(false);
-  app.add_option("--files", plan.files, "Post the JSON Lines files under this folder")
+  app.add_option("--files", plan.files.folder,
+                 "Measure the JSON Lines and CSV files under this folder")
       ->check(CLI::ExistingDirectory);
-  app.add_option("--rounds", options.chosen_rounds, "Rounds (3; 1 for tenfold and million)")
+  app.add_option("--import", plan.files.import_flags,
+                 "Flags of `tablesalt import` for those CSV files: --import='--tz UTC --device a'")
+      ->delimiter(' ')
+      ->allow_extra_args(false);
+  app.add_option("--skip-fields", plan.files.skipped_fields, "Leave these of their columns out")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--chart", plan.chart, "Draw the ratios of ingest and queries in this SVG file");
+  app.add_option("--rounds", options.chosen_rounds, "Rounds (3; 1 for the longest cases)")
       ->check(CLI::Range(1, 1000));
   app.add_option("--scale", options.scale, "Multiply the amount of data by this (1)")
       ->check(CLI::Range(0.001, 100.0));

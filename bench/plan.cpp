@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <iostream>
 #include <utility>
 
@@ -24,7 +25,10 @@ struct Suite {
 
 constexpr auto kSuites = std::to_array<Suite>({{"ingest", ingest_cases, true},
                                                {"queries", query_cases, true},
+                                               {"mixed", mixed_cases},
                                                {"shapes", shape_cases},
+                                               {"wide", wide_cases},
+                                               {"cluster", cluster_cases},
                                                {"scale", scale_cases},
                                                {"sql", sql_cases},
                                                {"erase", erase_cases},
@@ -42,7 +46,7 @@ bool includes(const Plan& plan, const Suite& suite) {
   if (!plan.suites.empty()) {
     return lists(plan.suites, suite.name);
   }
-  return !plan.only.empty() || (suite.by_default && plan.files.empty());
+  return !plan.only.empty() || (suite.by_default && plan.files.folder.empty());
 }
 
 std::vector<Case> choose_cases(const Plan& plan) {
@@ -60,7 +64,7 @@ std::vector<Case> choose_cases(const Plan& plan) {
   for (const std::string& name : plan.only) {
     require(std::ranges::count(chosen, name, &Case::name) > 0, "no chosen suite has {}", name);
   }
-  if (!plan.files.empty()) {
+  if (!plan.files.folder.empty()) {
     chosen.push_back(files_case(plan.files));
   }
   return chosen;
@@ -97,7 +101,7 @@ bool passes(const Case& each, const Options& options) {
 std::string describe_suites() {
   std::string text;
   for (const Suite& suite : kSuites) {
-    text += fmt::format("  {:8}", suite.name);
+    text += fmt::format("  {:10}", suite.name);
     for (const Case& each : suite.cases()) {
       text.append(" ").append(each.name);
     }
@@ -108,13 +112,18 @@ std::string describe_suites() {
 
 bool run(const Plan& plan, const Options& options) {
   std::vector<Case> cases = choose_cases(plan);
+  require(plan.chart.empty() || options.with_peer, "a chart needs the peer");
   print_preamble(options);
+  ::setenv("TMPDIR", options.scratch.c_str(), 1);  // For a cluster's data, and files to import.
   keep_freed_memory();
   bool all_passed = true;
   for (Case& each : cases) {
     // Dropping a case stops the servers that no later case shares.
     all_passed = passes(std::exchange(each, {}), options) && all_passed;
     ::malloc_trim(0);
+  }
+  if (!plan.chart.empty()) {
+    options.chart->write(plan.chart, "VictoriaMetrics " + Peer::version());
   }
   return all_passed;
 }

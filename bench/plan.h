@@ -12,7 +12,8 @@ namespace tablesalt::bench {
 struct Plan {
   std::vector<std::string> suites;
   std::vector<std::string> only;  // Cases; of any suite, unless `suites` names some.
-  std::filesystem::path files;
+  Files files;
+  std::filesystem::path chart;
 };
 
 // Each suite with its cases, a line each.

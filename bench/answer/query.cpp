@@ -28,4 +28,12 @@ std::vector<Query> fleet_queries(const Fleet& fleet) {
   };
 }
 
+std::vector<Query> past_queries(const Fleet& fleet) {
+  std::vector<Query> queries = fleet_queries(fleet);
+  for (Query& query : queries) {
+    query.bounded = true;
+  }
+  return queries;
+}
+
 }  // namespace tablesalt::bench

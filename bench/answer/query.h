@@ -32,6 +32,13 @@ struct Query {
 // The six queries of a dashboard, over the fleet's whole history.
 std::vector<Query> fleet_queries(const Fleet& fleet);
 
+// The same, but ending where that history does, so that later events do not change their answers.
+// Those must begin at `after_past_queries`: the peer's last bucket reaches to the full hour.
+std::vector<Query> past_queries(const Fleet& fleet);
+inline Time after_past_queries(const Fleet& fleet) {
+  return std::chrono::ceil<std::chrono::hours>(fleet.end());
+}
+
 // The cheapest of them, to which any delay adds the most.
 Query small_query(const Fleet& fleet);
 

@@ -13,10 +13,7 @@ using namespace std::chrono_literals;
 constexpr size_t kConnections = 4;
 
 void post(const Server& server, http::Client& client, const Batch& batch) {
-  std::string target = server.write_target();
-  if (!batch.device.empty()) {
-    target += "?device=" + escape(batch.device);
-  }
+  std::string target = server.write_target() + batch.suffix;
   http::Headers headers;
   if (batch.gzipped) {
     headers.emplace_back("Content-Encoding", "gzip");

@@ -50,8 +50,9 @@ double Probe::ask(const Server& server, const Call& call, http::Client& client) 
   double ms = watch.ms();
   try {
     require(reply.status == 200, "status {}", reply.status);
-    if (checked_body_.empty() || reply.body != checked_body_) {
+    if (call.name != checked_call_ || reply.body != checked_body_) {
       call.check(reply, expected_);
+      checked_call_ = call.name;
       checked_body_ = std::move(reply.body);
     }
   } catch (const std::exception& error) {

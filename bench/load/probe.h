@@ -39,7 +39,8 @@ class Probe {
 
   Query query_;
   Answer expected_;
-  std::string checked_body_;  // A reply with the same bytes needs no parsing.
+  std::string checked_call_;
+  std::string checked_body_;  // A reply to that call with the same bytes needs no parsing.
 };
 
 std::vector<Probe> make_probes(const std::vector<Query>& queries, const History& history);

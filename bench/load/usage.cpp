@@ -1,5 +1,7 @@
 #include "bench/load/usage.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
@@ -16,6 +18,12 @@ using namespace std::chrono_literals;
 double own_memory_mb(pid_t pid) {
   std::string kib = proc_field(fmt::format("/proc/{}/status", pid), "RssAnon").value_or("0");
   return std::stod(kib) * 1024 / 1e6;
+}
+
+size_t allocated_bytes(const std::filesystem::path& path) {
+  struct stat status{};
+  require(::lstat(path.c_str(), &status) == 0, "cannot stat {}", path.string());
+  return status.st_blocks * S_BLKSIZE;
 }
 
 }  // namespace
@@ -41,6 +49,16 @@ double cpu_seconds(pid_t pid) {
 size_t open_files(pid_t pid) {
   return std::ranges::distance(
       std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", pid)));
+}
+
+size_t folder_bytes(const std::filesystem::path& folder, std::string_view left_out) {
+  size_t bytes = allocated_bytes(folder);
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (*entry.path().lexically_relative(folder).begin() != left_out) {
+      bytes += allocated_bytes(entry.path());
+    }
+  }
+  return bytes;
 }
 
 void wait_until_idle(pid_t pid) {

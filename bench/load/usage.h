@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ std::optional<std::string> proc_field(const std::string& file, std::string_view 
 double cpu_seconds(pid_t pid);
 
 size_t open_files(pid_t pid);
+
+// What `du` gives, without the folder of that name in it.
+size_t folder_bytes(const std::filesystem::path& folder, std::string_view left_out = {});
 
 // Returns once the process has used next to no CPU for a moment, or after a minute.
 void wait_until_idle(pid_t pid);

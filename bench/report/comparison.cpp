@@ -4,16 +4,24 @@
 #include <utility>
 
 #include "bench/report/markdown.h"
+#include "bench/require.h"
 
 namespace tablesalt::bench {
 
-std::string ratio(Kind kind, const Samples& subject, const Samples& baseline) {
+std::optional<double> lead(Kind kind, const Samples& subject, const Samples& baseline) {
   if (subject.empty() || baseline.empty() || subject.median() == 0 || baseline.median() == 0) {
-    return "";
+    return std::nullopt;
   }
   double quotient = subject.median() / baseline.median();
-  return figure(kind == Kind::kTime ? 1 / quotient : quotient) +
-         (kind == Kind::kCost ? "× as much" : "× as fast");
+  return kind == Kind::kRate ? quotient : 1 / quotient;
+}
+
+std::string ratio(Kind kind, const Samples& subject, const Samples& baseline) {
+  std::optional<double> times = lead(kind, subject, baseline);
+  if (!times) {
+    return "";
+  }
+  return kind == Kind::kCost ? figure(1 / *times) + "× as much" : figure(*times) + "× as fast";
 }
 
 Comparison::Comparison(std::string subject, std::string baseline)
@@ -25,6 +33,12 @@ void Comparison::add(Side side, Kind kind, std::string_view name, double value) 
     row = rows_.insert(row, {std::string(name), kind});
   }
   row->samples[side].add(value);
+}
+
+std::optional<double> Comparison::lead(std::string_view name) const {
+  auto row = std::ranges::find(rows_, name, &Row::name);
+  require(row != rows_.end(), "no figure is named {}", name);
+  return bench::lead(row->kind, row->samples[kSubject], row->samples[kBaseline]);
 }
 
 void Comparison::print() const {

@@ -22,6 +22,7 @@ class Samples {
   void add(double value) { values_.push_back(value); }
   void add(const Samples& more);
   bool empty() const { return values_.empty(); }
+  size_t size() const { return values_.size(); }
 
   // These need at least one sample. With fewer than 100, the 99th percentile is the greatest.
   double median() const;

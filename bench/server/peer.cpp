@@ -63,7 +63,8 @@ std::string aggregate_target(const Query& query) {
 
 }  // namespace
 
-Peer::Peer(const Options& options, Repeats repeats) : Server(options.scratch), repeats_(repeats) {
+Peer::Peer(const Options& options, Repeats repeats, bool tls)
+    : Server(options.scratch, tls), repeats_(repeats) {
   start();
 }
 
@@ -88,6 +89,10 @@ void Peer::start() {
                                    "-search.maxQueryDuration=5m"};
   if (repeats_ == Repeats::kMerged) {
     argv.emplace_back("-dedup.minScrapeInterval=1ms");
+  }
+  if (certificate()) {
+    argv.insert(argv.end(), {"-tls", "-tlsCertFile=" + certificate()->file,
+                             "-tlsKeyFile=" + certificate()->key_file});
   }
   process_ = std::make_unique<testing::Process>(std::move(argv));
   process_->wait_until([this] { return healthy(); });

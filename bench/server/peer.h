@@ -14,7 +14,7 @@ class Peer final : public Server {
   // Unless it is told to merge them, it keeps both copies of a repeated event.
   enum class Repeats { kKept, kMerged };
 
-  explicit Peer(const Options& options, Repeats repeats = Repeats::kKept);
+  explicit Peer(const Options& options, Repeats repeats = Repeats::kKept, bool tls = false);
 
   // Such as "1.79.5".
   static std::string version();

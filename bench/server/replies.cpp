@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <charconv>
+#include <ranges>
 
 #include "bench/require.h"
 #include "bench/workload/workload.h"
@@ -69,6 +70,16 @@ void add_bucket(dom::object row, std::string_view function, Answer& answer) {
   }
 }
 
+void add_item(const Query& query, dom::object item, Answer& answer) {
+  if (query.kind == kRaw) {
+    add_event(item, answer);
+  } else if (query.kind == kLatest) {
+    add_latest(item, answer);
+  } else {
+    add_bucket(item, query.kind == kMax ? "max" : "mean", answer);
+  }
+}
+
 // The peer drops the labels that an aggregate spans, and the name unless asked to keep it.
 uint64_t peer_series(const Query& query, dom::object labels) {
   constexpr std::string_view kMeasurement = "m_";
@@ -108,6 +119,15 @@ void add_peer_result(const Query& query, dom::object result, Answer& answer) {
   }
 }
 
+// No cell that the benchmark asks for is quoted.
+std::vector<std::string_view> cells_of(std::string_view line) {
+  std::vector<std::string_view> cells;
+  for (auto cell : std::views::split(line.substr(0, line.find('\n')), ',')) {
+    cells.emplace_back(cell.begin(), cell.end());
+  }
+  return cells;
+}
+
 }  // namespace
 
 Answer read_tablesalt_answer(const Query& query, std::string_view body) {
@@ -115,15 +135,70 @@ Answer read_tablesalt_answer(const Query& query, std::string_view body) {
   const char* list = query.kind == kRaw ? "events" : query.kind == kLatest ? "devices" : "rows";
   Answer answer;
   for (dom::object item : dom::array(parse(parser, body)[list])) {
-    if (query.kind == kRaw) {
-      add_event(item, answer);
-    } else if (query.kind == kLatest) {
-      add_latest(item, answer);
-    } else {
-      add_bucket(item, query.kind == kMax ? "max" : "mean", answer);
+    add_item(query, item, answer);
+  }
+  return answer;
+}
+
+Answer read_ndjson_answer(const Query& query, std::string_view body) {
+  dom::parser parser;
+  Answer answer;
+  for (std::string_view line : split_lines(body)) {
+    add_item(query, parse(parser, line), answer);
+  }
+  return answer;
+}
+
+// The first column is the device or the group. A column of times holds for those after it, which
+// are named by their fields, with a suffix such as `.mean` except in events.
+Answer read_csv_answer(const Query& query, std::string_view body) {
+  const std::vector<std::string_view> lines = split_lines(body);
+  const std::vector<std::string_view> header = cells_of(lines.at(0));
+  Answer answer;
+  for (std::string_view line : std::span(lines).subspan(1)) {
+    const std::vector<std::string_view> cells = cells_of(line);
+    const std::string_view device = header.at(0) == "device" ? cells.at(0) : "";
+    Time time;
+    for (size_t i = 1; i < header.size(); ++i) {
+      const std::string_view name = header[i];
+      if (name == "ts" || name.ends_with(".ts")) {
+        time = parse_time(cells.at(i));
+      } else {
+        answer.push_back(
+            {series_of(device, query.kind == kRaw ? name : name.substr(0, name.rfind('.'))), time,
+             parse_number<double>(cells.at(i))});
+      }
     }
   }
   return answer;
+}
+
+std::vector<std::string> read_names(std::string_view format, std::string_view body) {
+  dom::parser parser;
+  std::vector<std::string> names;
+  auto add = [&](dom::element item) {
+    names.emplace_back(item.is_string() ? std::string_view(item)
+                                        : std::string_view(item["device"]));
+  };
+  if (format == "json") {
+    for (auto [key, member] : dom::object(parse(parser, body))) {
+      if (member.is_array()) {
+        for (dom::element item : dom::array(member)) {
+          add(item);
+        }
+      }
+    }
+    return names;
+  }
+  const std::vector<std::string_view> lines = split_lines(body);
+  for (size_t i = format == "csv" ? 1 : 0; i < lines.size(); ++i) {
+    if (format == "csv") {
+      names.emplace_back(cells_of(lines[i]).at(0));
+    } else {
+      add(parse(parser, lines[i]));
+    }
+  }
+  return names;
 }
 
 Answer read_sql_answer(std::string_view body) {

@@ -1,21 +1,25 @@
 #include "bench/server/server.h"
 
-#include <sys/stat.h>
-
 #include <cctype>
 
 #include "bench/require.h"
 
 namespace tablesalt::bench {
-namespace {
 
-size_t allocated_bytes(const std::filesystem::path& path) {
-  struct stat status{};
-  require(::lstat(path.c_str(), &status) == 0, "cannot stat {}", path.string());
-  return status.st_blocks * S_BLKSIZE;
+Server::Server(const std::filesystem::path& scratch, bool tls) : data_(scratch) {
+  if (tls) {
+    certificate_.emplace(certificate_folder_.path());
+  }
 }
 
-}  // namespace
+http::Client Server::client() const {
+  return certificate_ ? http::Client::for_url(url(), certificate_->file)
+                      : http::Client("127.0.0.1", port());
+}
+
+std::string Server::url() const {
+  return fmt::format("{}://127.0.0.1:{}", certificate_ ? "https" : "http", port());
+}
 
 std::string Server::get(std::string_view target) const {
   http::Reply reply = client().get(target);
@@ -37,16 +41,6 @@ double Server::metric(std::string_view metric_name) const {
   return sum;
 }
 
-size_t Server::disk_bytes() const {
-  size_t bytes = allocated_bytes(data());
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(data())) {
-    if (*entry.path().lexically_relative(data()).begin() != cache_folder()) {
-      bytes += allocated_bytes(entry.path());
-    }
-  }
-  return bytes;
-}
-
 void Server::require_status(const http::Reply& reply, int status, std::string_view target) const {
   require(reply.status == status, "{} answered {} with {}: {:.500}", name(), target, reply.status,
           reply.body);
@@ -58,6 +52,13 @@ std::string escape(std::string_view value) {
     escaped += std::isalnum(byte) != 0 ? std::string(1, byte) : fmt::format("%{:02X}", byte);
   }
   return escaped;
+}
+
+void add_parameter(std::string& target, std::string_view name, std::string_view value) {
+  if (!value.empty()) {
+    char joint = target.find('?') == std::string::npos ? '?' : '&';
+    target += fmt::format("{}{}={}", joint, name, escape(value));
+  }
 }
 
 }  // namespace tablesalt::bench

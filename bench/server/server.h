@@ -4,14 +4,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/temp_dir.h"
 #include "bench/answer/answer.h"
 #include "bench/answer/query.h"
+#include "bench/load/usage.h"
 #include "bench/workload/workload.h"
 #include "http/client.h"
+#include "tests/support/certificate.h"
 
 namespace tablesalt::bench {
 
@@ -43,7 +46,9 @@ class Server {
   virtual void check_count(Tally expected, std::string_view field, Time end) const = 0;
 
   // A client with a new connection.
-  virtual http::Client client() const { return {"127.0.0.1", port()}; }
+  virtual http::Client client() const;
+  std::string url() const;
+  const std::filesystem::path& data() const { return data_.path(); }
 
   // The body of the reply, which must be a 200.
   std::string get(std::string_view target) const;
@@ -52,22 +57,29 @@ class Server {
   double metric(std::string_view metric_name) const;
 
   // What `du` gives for the data folder, without `cache_folder()`. The server must be stopped.
-  size_t disk_bytes() const;
+  size_t disk_bytes() const { return folder_bytes(data(), cache_folder()); }
 
  protected:
-  explicit Server(const std::filesystem::path& scratch) : data_(scratch) {}
+  explicit Server(const std::filesystem::path& scratch, bool tls = false);
 
   // The name of a folder in the data folder that holds no data, if there is one.
   virtual std::string_view cache_folder() const { return {}; }
 
-  const std::filesystem::path& data() const { return data_.path(); }
+  // Present if it speaks TLS.
+  const std::optional<testing::Certificate>& certificate() const { return certificate_; }
+
   void require_status(const http::Reply& reply, int status, std::string_view target) const;
 
  private:
   TempDir data_;
+  TempDir certificate_folder_;
+  std::optional<testing::Certificate> certificate_;
 };
 
 // Percent-encodes the value of a query parameter.
 std::string escape(std::string_view value);
+
+// Adds a query parameter unless its value is empty.
+void add_parameter(std::string& target, std::string_view name, std::string_view value);
 
 }  // namespace tablesalt::bench

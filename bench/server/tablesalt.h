@@ -2,11 +2,9 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "bench/options.h"
-#include "bench/server/server.h"
-#include "tests/support/certificate.h"
+#include "bench/server/tablesalt_api.h"
 #include "tests/support/server_process.h"
 
 namespace tablesalt::bench {
@@ -17,7 +15,7 @@ struct Access {
 };
 
 // tablesalt with its default settings, but for access and those given.
-class Tablesalt final : public Server {
+class Tablesalt final : public TablesaltApi {
  public:
   explicit Tablesalt(const Options& options, Access access = {},
                      testing::Environment settings = {});
@@ -28,20 +26,20 @@ class Tablesalt final : public Server {
   http::Client client() const override;
   void start() override;
   void stop() override;
-  std::string write_target() const override { return "/v1/events"; }
-  void check_written(const http::Reply& reply, size_t events) const override;
   void make_visible() override {}  // A write is visible when it is answered.
   void compact() override;
-  std::string query_target(const Query& query) const override;
-  void check_answer(const Query& query, std::string_view body,
-                    const Answer& expected) const override;
-  void check_count(Tally expected, std::string_view field, Time end) const override;
 
   // From the next start on.
   void turn_tokens_off() { admin_token_.clear(); }
   void set_flags(std::vector<std::string> flags) { flags_ = std::move(flags); }
 
   void kill() { process_->kill(); }
+
+  // Runs `tablesalt import` against it.
+  void import(const std::vector<std::string>& arguments) const;
+
+  // Starts it again on nothing but what this tar holds.
+  void restore(const std::filesystem::path& backup);
 
   // Reads every event back, a page at a time.
   size_t count_events() const;
@@ -57,8 +55,6 @@ class Tablesalt final : public Server {
   testing::Environment settings_;
   std::string admin_token_;
   std::vector<std::string> flags_;
-  TempDir certificate_folder_;
-  std::optional<testing::Certificate> certificate_;
   std::unique_ptr<testing::ServerProcess> process_;
 };
 

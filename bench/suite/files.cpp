@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <set>
 
 #include "bench/report/markdown.h"
 #include "bench/require.h"
 #include "bench/server/tablesalt.h"
+#include "bench/suite/csv_disk.h"
 #include "bench/suite/intake.h"
 #include "bench/suite/suites.h"
 #include "bench/workload/gzip.h"
@@ -16,15 +18,13 @@ fs::path unpacked_name(const fs::path& file) {
   return file.extension() == ".gz" ? file.stem() : file.filename();
 }
 
-std::vector<fs::path> find_event_files(const fs::path& folder) {
+std::vector<fs::path> find_files(const fs::path& folder, const std::set<fs::path>& kinds) {
   std::vector<fs::path> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    fs::path kind = unpacked_name(entry.path()).extension();
-    if (entry.is_regular_file() && (kind == ".ndjson" || kind == ".jsonl")) {
+    if (entry.is_regular_file() && kinds.contains(unpacked_name(entry.path()).extension())) {
       files.push_back(entry.path());
     }
   }
-  require(!files.empty(), "no .ndjson or .jsonl file, plain or gzipped, is in {}", folder.string());
   std::ranges::sort(files);
   return files;
 }
@@ -36,7 +36,7 @@ void measure_file(const fs::path& file, const Options& options) {
   require(!lines.empty(), "{} is empty", file.string());
   std::vector<Batch> batches = pack_lines(lines);
   for (Batch& batch : batches) {
-    batch.device = unpacked_name(file).stem();
+    add_parameter(batch.suffix, "device", unpacked_name(file).stem().string());
   }
   Samples rate;
   Samples cpu_ns;
@@ -59,18 +59,32 @@ void measure_file(const fs::path& file, const Options& options) {
              figure(disk_bytes.median())});
 }
 
+void measure_json_lines(const std::vector<fs::path>& files, const Options& options) {
+  print_heading("Files, each into a store of its own");
+  print_columns({"file", "lines", "events stored", "events/s", "MB/s", "CPU, ns an event",
+                 "JSON bytes", "disk bytes"});
+  for (const fs::path& file : files) {
+    measure_file(file, options);
+  }
+}
+
+void measure_folder(const Files& files, const Options& options) {
+  const std::vector<fs::path> json = find_files(files.folder, {".ndjson", ".jsonl"});
+  const std::vector<fs::path> csv = find_files(files.folder, {".csv"});
+  require(!json.empty() || !csv.empty(),
+          "no .ndjson, .jsonl or .csv file, plain or gzipped, is in {}", files.folder.string());
+  if (!json.empty()) {
+    measure_json_lines(json, options);
+  }
+  if (!csv.empty()) {
+    measure_csv_disk(csv, files, options);
+  }
+}
+
 }  // namespace
 
-Case files_case(const fs::path& folder) {
-  return {"files", [folder](const Options& options) {
-            std::vector<fs::path> files = find_event_files(folder);
-            print_heading("Files, each into a store of its own");
-            print_columns({"file", "lines", "events stored", "events/s", "MB/s", "CPU, ns an event",
-                           "JSON bytes", "disk bytes"});
-            for (const fs::path& file : files) {
-              measure_file(file, options);
-            }
-          }};
+Case files_case(const Files& files) {
+  return {"files", [files](const Options& options) { measure_folder(files, options); }};
 }
 
 }  // namespace tablesalt::bench

@@ -10,13 +10,7 @@
 namespace tablesalt::bench {
 namespace {
 
-PerSide<Workload> build_workloads(const Fleet& fleet, const Options& options) {
-  PerSide<Workload> workloads;
-  for (Side side : sides(options)) {
-    workloads[side] = build_workload(fleet.history(), encoding_for(side));
-  }
-  return workloads;
-}
+constexpr std::string_view kDisk = "disk, bytes a value";
 
 // These hardly vary, and the peer is slow to compact, so one round has them.
 void record_layout(Server& server, Side side, Tally stored, Comparison& table) {
@@ -25,7 +19,7 @@ void record_layout(Server& server, Side side, Tally stored, Comparison& table) {
               ours->busiest_tablet_share() * static_cast<double>(ours->tablets()));
   }
   MemoryWatch memory(server.pid());
-  table.add(side, Kind::kCost, "disk, bytes a value",
+  table.add(side, Kind::kCost, kDisk,
             settled_disk_bytes(server) / static_cast<double>(stored.values));
   table.add(side, Kind::kCost, "peak memory compacting, MB", memory.peak_mb());
 }
@@ -46,6 +40,9 @@ void batches(const Options& options) {
     }
   }
   table.print();
+  options.chart->add("batches", table.lead("events/s"), 5);
+  options.chart->add("disk", table.lead(kDisk), 1 / 0.9);
+  options.chart->add("peak memory", table.lead("peak memory, MB"), 1);
 }
 
 void singles(const Options& options) {
@@ -63,6 +60,7 @@ void singles(const Options& options) {
     }
   }
   table.print();
+  options.chart->add("single events", table.lead("events/s"), 2);
 }
 
 }  // namespace

@@ -36,6 +36,10 @@ void record(const Intake& intake, Side side, Comparison& table) {
 }
 
 void check_stored(const Server& server, const Fleet& fleet, Tally stored) {
+  check_stored(server, fleet, stored, fleet.history());
+}
+
+void check_stored(const Server& server, const Fleet& fleet, Tally stored, const History& expected) {
   constexpr size_t kSampledDevices = 8;
   constexpr std::chrono::days kSampledSpan(2);
   if (fleet.content == Content::kInventedNames) {
@@ -48,8 +52,15 @@ void check_stored(const Server& server, const Fleet& fleet, Tally stored) {
   sample.bounded = sample.from != kEpoch;
   for (size_t index = 0; index < fleet.devices; index += fleet.devices / kSampledDevices + 1) {
     sample.device = fleet.device(index);
-    Probe(sample, fleet.history()).ask(server);
+    Probe(sample, expected).ask(server);
   }
+}
+
+Tally load_fleet(Server& server, const Fleet& fleet, Encoding encoding) {
+  Workload workload = build_workload(fleet.history(), encoding);
+  post_batches(server, workload.batches);
+  server.make_visible();
+  return workload.stored;
 }
 
 double settled_disk_bytes(Server& server) {

@@ -29,6 +29,12 @@ void record(const Intake& intake, Side side, Comparison& table);
 // Counts all that the server holds, and compares some devices with the generator, value for value.
 void check_stored(const Server& server, const Fleet& fleet, Tally stored);
 
+// The same, where it should hold something else than the fleet sent.
+void check_stored(const Server& server, const Fleet& fleet, Tally stored, const History& expected);
+
+// Posts the fleet's history, and returns once it can be queried.
+Tally load_fleet(Server& server, const Fleet& fleet, Encoding encoding = Encoding::kJson);
+
 // Compacts and stops the server, and returns the size of its data.
 double settled_disk_bytes(Server& server);
 

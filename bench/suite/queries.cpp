@@ -1,3 +1,4 @@
+#include <array>
 #include <future>
 #include <optional>
 
@@ -18,7 +19,10 @@ namespace {
 constexpr double kFeedEventsPerSecond = 100'000;
 constexpr size_t kFeedTicksPerRound = 250;  // Ten seconds at that pace.
 
-void time_at_rest(Stage& stage, const Options& options) {
+// How many times as fast as the peer each of `fleet_queries` should be.
+constexpr std::array<double, 6> kTargets = {2, 2.5, 2.5, 2.5, 3, 15};
+
+QueryTimes time_at_rest(Stage& stage, const Options& options) {
   QueryTimes times(stage.probes);
   for (int round = 0; round < options.rounds(); ++round) {
     for (Side side : sides(options)) {
@@ -26,11 +30,17 @@ void time_at_rest(Stage& stage, const Options& options) {
     }
   }
   times.print();
+  return times;
 }
 
 void compacted(Stage& stage, const Options& options) {
   print_heading(fmt::format("Queries on {} compacted events", figure(stage.fleet.events())));
-  time_at_rest(stage, options);
+  QueryTimes times = time_at_rest(stage, options);
+  for (size_t i = 0; i < stage.probes.size(); ++i) {
+    options.chart->add(stage.probes[i].name(),
+                       lead(Kind::kTime, times.medians(i, kSubject), times.medians(i, kBaseline)),
+                       kTargets.at(i));
+  }
 }
 
 void in_memory(const Options& options) {
@@ -74,28 +84,17 @@ std::span<const Batch> feed_during(const Server& server, std::span<const Batch> 
   return rest;
 }
 
-// Each query ends before the new events, so that it has one right answer.
-std::vector<Probe> bounded_probes(const Fleet& fleet) {
-  std::vector<Query> queries = fleet_queries(fleet);
-  for (Query& query : queries) {
-    query.bounded = true;
-  }
-  return make_probes(queries, fleet.history());
-}
-
 void during_ingest(Stage& stage, const Options& options) {
   print_heading(fmt::format("Queries up to a past time, while {} later events arrive a second",
                             figure(kFeedEventsPerSecond)));
-  // The peer's last bucket reaches to the full hour, so the new events begin there.
-  Time resume = std::chrono::ceil<std::chrono::hours>(stage.fleet.end());
+  Time resume = after_past_queries(stage.fleet);
   Fleet longer{.ticks = (resume - kEpoch) / Fleet::kTick + kFeedTicksPerRound * options.rounds()};
-  PerSide<Workload> feeds;
+  PerSide<Workload> feeds = build_workloads(longer, options, resume);
   PerSide<std::span<const Batch>> unsent;
   for (Side side : sides(options)) {
-    feeds[side] = build_workload(longer.history(), encoding_for(side), resume);
     unsent[side] = feeds[side].batches;
   }
-  std::vector<Probe> probes = bounded_probes(stage.fleet);
+  std::vector<Probe> probes = make_probes(past_queries(stage.fleet), stage.fleet.history());
   QueryTimes times(probes);
   for (int round = 0; round < options.rounds(); ++round) {
     for (Side side : sides(options)) {

@@ -23,9 +23,9 @@ void QueryTimes::ask_each(const Server& server, Side side) {
   }
 }
 
-void QueryTimes::print() const {
-  print_columns({"ms", "tablesalt", "VictoriaMetrics", "ratio", "tablesalt, 99th percentile",
-                 "VictoriaMetrics, 99th percentile"});
+void QueryTimes::print(const std::string& subject, const std::string& baseline) const {
+  print_columns({"ms", subject, baseline, "ratio", subject + ", 99th percentile",
+                 baseline + ", 99th percentile"});
   for (size_t i = 0; i < probes_.size(); ++i) {
     const auto& [ours, peer] = rows_[i];
     print_row({probes_[i].name(), ours.medians.summary(), peer.medians.summary(),

@@ -19,7 +19,10 @@ class QueryTimes {
   void repeat_each(const Server& server, Side side);
   void ask_each(const Server& server, Side side);
 
-  void print() const;
+  const Samples& medians(size_t probe, Side side) const { return rows_[probe][side].medians; }
+
+  void print(const std::string& subject = "tablesalt",
+             const std::string& baseline = "VictoriaMetrics") const;
 
  private:
   struct Times {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "bench/report/markdown.h"
@@ -27,6 +28,8 @@ struct Shape {
   void (*reshape)(std::vector<Batch>&) = nullptr;
   ForPeer for_peer = ForPeer::kSame;
   Peer::Repeats repeats = Peer::Repeats::kKept;
+  bool tls = false;
+  int rounds = 3;
 };
 
 using enum Content;
@@ -41,10 +44,16 @@ constexpr auto kShapes = std::to_array<Shape>({
     {.name = "nested", .fleet = {.content = kNested}, .for_peer = kPlain},
     {.name = "sparse-fields", .fleet = {.content = kSparse}},
     {.name = "gzip", .reshape = gzip_bodies},
+    {.name = "over-tls", .tls = true},
     {.name = "1-device", .fleet = {.devices = 1}},
+    {.name = "million-devices",
+     .fleet = {.devices = 1'000'000, .fields = 1},
+     .events = 2 * kEvents,
+     .rounds = 1},
     {.name = "1-field", .fleet = {.fields = 1}},
     {.name = "200-fields", .fleet = {.devices = 200, .fields = 200}, .events = kEvents / 20},
     {.name = "strings-booleans", .fleet = {.content = kText}, .for_peer = kNothing},
+    {.name = "booleans", .fleet = {.content = kBooleans}},
     {.name = "full-precision", .fleet = {.content = kFullPrecision}},
     {.name = "by-device", .reshape = order_by_device},
     {.name = "newest-first", .reshape = order_newest_first},
@@ -79,15 +88,16 @@ Workload build_shaped(const Shape& shape, const Fleet& fleet, Side side) {
 PerSide<Figures> measure(const Shape& shape, Options options) {
   options.with_peer = options.with_peer && shape.for_peer == kSame;
   Fleet fleet = shape.fleet;
-  fleet.ticks = options.scaled(shape.events / fleet.devices);
+  fleet.devices = std::min(fleet.devices, options.scaled(shape.events));
+  fleet.ticks = options.scaled(shape.events) / fleet.devices;
   PerSide<Workload> workloads;
   for (Side side : sides(options)) {
     workloads[side] = build_shaped(shape, fleet, side);
   }
   PerSide<Figures> figures;
-  for (int round = 0; round < options.rounds(); ++round) {
+  for (int round = 0; round < options.rounds(shape.rounds); ++round) {
     for (Side side : sides(options)) {
-      auto server = start_server(side, options, shape.repeats);
+      auto server = start_server(side, options, shape.repeats, shape.tls);
       figures[side].add(measure_intake(*server, workloads[side].batches));
       check_stored(*server, fleet, workloads[side].stored);
     }
@@ -113,7 +123,9 @@ class ShapeTable {
   static void print_head(const Options& options) {
     print_heading(fmt::format("Shapes: {} events each", figure(options.scaled(kEvents))));
     print_paragraph(
-        "`200-fields` has a twentieth of the events, and so as many values. The rate of `twice` "
+        "`200-fields` has a twentieth of the events, and so as many values. "
+        "`million-devices` has two events of one field from each, in one round. The rate of "
+        "`twice` "
         "counts both copies. Where a shape is only another way to write JSON, the peer's figures "
         "are those of `plain`. The peer stores no strings, and rounds `full-precision`.");
     print_columns({"shape", "events/s", "of plain", "CPU, ns an event", "99th percentile, ms",

@@ -19,12 +19,22 @@ inline Encoding encoding_for(Side side) {
   return side == kSubject ? Encoding::kJson : Encoding::kLineProtocol;
 }
 
-inline std::unique_ptr<Server> start_server(Side side, const Options& options,
-                                            Peer::Repeats repeats = Peer::Repeats::kKept) {
-  if (side == kSubject) {
-    return std::make_unique<Tablesalt>(options);
+inline PerSide<Workload> build_workloads(const Fleet& fleet, const Options& options,
+                                         Time from = kEpoch) {
+  PerSide<Workload> workloads;
+  for (Side side : sides(options)) {
+    workloads[side] = build_workload(fleet.history(), encoding_for(side), from);
   }
-  return std::make_unique<Peer>(options, repeats);
+  return workloads;
+}
+
+inline std::unique_ptr<Server> start_server(Side side, const Options& options,
+                                            Peer::Repeats repeats = Peer::Repeats::kKept,
+                                            bool tls = false) {
+  if (side == kSubject) {
+    return std::make_unique<Tablesalt>(options, Access{.tls = tls});
+  }
+  return std::make_unique<Peer>(options, repeats, tls);
 }
 
 }  // namespace tablesalt::bench

@@ -1,6 +1,5 @@
 #include "bench/suite/stage.h"
 
-#include "bench/load/batches.h"
 #include "bench/load/usage.h"
 #include "bench/suite/intake.h"
 #include "bench/suite/query_times.h"
@@ -13,13 +12,11 @@ Stage::Stage(const Fleet& loaded, Data data, const Options& options,
     : fleet(loaded), probes(make_probes(queries, fleet.history())) {
   for (Side side : sides(options)) {
     Server& server = *(servers[side] = start_server(side, options));
-    Workload workload = build_workload(fleet.history(), encoding_for(side));
-    post_batches(server, workload.batches);
-    server.make_visible();
+    Tally stored = load_fleet(server, fleet, encoding_for(side));
     if (data == Data::kCompacted) {
       server.compact();
     }
-    check_stored(server, fleet, workload.stored);
+    check_stored(server, fleet, stored);
     QueryTimes(probes).ask_each(server, side);
     wait_until_idle(server.pid());
   }

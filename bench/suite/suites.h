@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -28,7 +27,10 @@ std::vector<Case> change_cases();
 std::vector<Case> access_cases();
 std::vector<Case> prometheus_cases();
 std::vector<Case> label_cases();
+std::vector<Case> mixed_cases();
+std::vector<Case> cluster_cases();
+std::vector<Case> wide_cases();
 
-Case files_case(const std::filesystem::path& folder);
+Case files_case(const Files& files);
 
 }  // namespace tablesalt::bench

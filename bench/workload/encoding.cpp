@@ -46,16 +46,6 @@ void append_value(const Value& value, std::string& out) {
   std::visit([&](auto held) { append(held, out); }, value);
 }
 
-std::string rfc3339(Time time) {
-  auto midnight = std::chrono::floor<std::chrono::days>(time);
-  std::chrono::year_month_day date(midnight);
-  std::chrono::hh_mm_ss clock(time - midnight);
-  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
-                     clock.subseconds().count());
-}
-
 // Leaves a comma after every member. Neighbours named `group.x` and `group.y` share an object.
 void append_members(std::span<const Reading> members, std::string& out) {
   for (size_t i = 0; i < members.size(); ++i) {
@@ -101,11 +91,38 @@ void append_line_protocol(const Event& event, std::string& out) {
   append(Decimal{unix_ms(event.time), 0}, out);
 }
 
+void append_csv(const Event& event, std::string& out) {
+  out.append(event.device).append(",").append(rfc3339(event.time));
+  for (const Reading& reading : event.readings) {
+    out += ',';
+    append_value(reading.value, out);
+  }
+}
+
 }  // namespace
+
+std::string rfc3339(Time time) {
+  auto midnight = std::chrono::floor<std::chrono::days>(time);
+  std::chrono::year_month_day date(midnight);
+  std::chrono::hh_mm_ss clock(time - midnight);
+  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                     clock.subseconds().count());
+}
+
+std::string json_object(std::span<const Reading> members) {
+  std::string object = "{";
+  append_members(members, object);
+  object.back() = '}';
+  return object;
+}
 
 void encode(const Event& event, Encoding encoding, std::string& out) {
   if (encoding == Encoding::kLineProtocol) {
     append_line_protocol(event, out);
+  } else if (encoding == Encoding::kCsv) {
+    append_csv(event, out);
   } else if (encoding == Encoding::kJsonWithTextTimes) {
     append_json(event, std::string_view(rfc3339(event.time)), false, out);
   } else {

@@ -90,10 +90,7 @@ std::vector<Device> choose_devices(const Fleet& fleet, const DeviceFilter& chose
 class Simulation {
  public:
   Simulation(const Fleet& fleet, const DeviceFilter& chosen)
-      : fleet_(fleet), devices_(choose_devices(fleet, chosen)) {
-    for (size_t field = 0; field < fleet.fields; ++field) {
-      names_.push_back(field_name(fleet, field));
-    }
+      : fleet_(fleet), devices_(choose_devices(fleet, chosen)), names_(fleet.field_names()) {
     for (Device& device : devices_) {
       for (size_t field = 0; field < fleet.fields; ++field) {
         const Walk& walk = walk_of(field);
@@ -136,9 +133,11 @@ class Simulation {
     if (fleet_.content == Content::kFullPrecision) {
       return level;
     }
-    if (fleet_.content == Content::kText) {
+    if (fleet_.content == Content::kText || fleet_.content == Content::kBooleans) {
       auto band = static_cast<size_t>(std::abs(level) / (4 * walk.step));
-      return field % 2 == 0 ? Value(kStates[band % kStates.size()]) : Value(band % 2 == 0);
+      return fleet_.content == Content::kText && field % 2 == 0
+                 ? Value(kStates[band % kStates.size()])
+                 : Value(band % 2 == 0);
     }
     return Decimal::round(level, walk.places);
   }
@@ -157,6 +156,14 @@ class Simulation {
 std::string Fleet::device(size_t index) const {
   size_t sites = std::max<size_t>(1, devices / kDevicesPerSite);
   return fmt::format("site{:02}/dev{:07}", index % sites, index);
+}
+
+std::vector<std::string> Fleet::field_names() const {
+  std::vector<std::string> names(fields);
+  for (size_t field = 0; field < fields; ++field) {
+    names[field] = field_name(*this, field);
+  }
+  return names;
 }
 
 History Fleet::history() const {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "bench/workload/event.h"
 
@@ -14,6 +15,7 @@ enum class Content {
   kSparse,         // Each field but the first is missing from one event in four.
   kNested,         // Fields are in two groups: `air.temp`, `power.voltage`.
   kText,           // Strings and booleans in turn.
+  kBooleans,
   kInventedNames,  // Each event has one more field, whose name no other event has.
 };
 
@@ -32,6 +34,8 @@ struct Fleet {
 
   // Such as `site07/dev0000127`.
   std::string device(size_t index) const;
+
+  std::vector<std::string> field_names() const;
 
   History history() const;
 };

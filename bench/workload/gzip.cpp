@@ -9,9 +9,13 @@
 #include "bench/require.h"
 
 namespace tablesalt::bench {
+namespace {
+
+constexpr int kGzipWindow = MAX_WBITS + 16;
+
+}  // namespace
 
 std::string gzip(std::string_view bytes) {
-  constexpr int kGzipWindow = MAX_WBITS + 16;
   constexpr int kMemoryLevel = 8;
   z_stream stream{};
   require(deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, kMemoryLevel,
@@ -27,6 +31,25 @@ std::string gzip(std::string_view bytes) {
   deflateEnd(&stream);
   require(status == Z_STREAM_END, "zlib failed with {}", status);
   return packed;
+}
+
+std::string gunzip(std::string_view packed) {
+  z_stream stream{};
+  require(inflateInit2(&stream, kGzipWindow) == Z_OK, "zlib cannot start");
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.avail_in = packed.size();
+  std::string bytes;
+  std::array<char, 1 << 16> piece;
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = piece.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    bytes.append(piece.data(), piece.size() - stream.avail_out);
+  }
+  inflateEnd(&stream);
+  require(status == Z_STREAM_END, "it is not a whole gzip");
+  return bytes;
 }
 
 std::string read_unpacked(const std::filesystem::path& file) {

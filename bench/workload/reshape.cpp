@@ -24,6 +24,13 @@ void gzip_bodies(std::vector<Batch>& batches) {
   }
 }
 
+void send_singly(std::vector<Batch>& batches) {
+  const std::vector<Batch> whole = std::exchange(batches, {});
+  for (std::string_view line : split_lines(whole)) {
+    batches.push_back({.body = std::string(line), .events = 1});
+  }
+}
+
 void send_twice(std::vector<Batch>& batches) {
   for (Batch& batch : std::exchange(batches, {})) {
     batches.push_back(batch);

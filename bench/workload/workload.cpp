@@ -41,11 +41,16 @@ class Packer {
 }  // namespace
 
 Workload build_workload(const History& history, Encoding encoding, Time from) {
+  return build_workload(
+      history, [=](const Event& event, std::string& out) { encode(event, encoding, out); }, from);
+}
+
+Workload build_workload(const History& history, const Encoder& encoder, Time from) {
   Packer packer;
   Tally tally;
   history(every_device, [&](const Event& event) {
     if (event.time >= from) {
-      encode(event, encoding, packer.body());
+      encoder(event, packer.body());
       packer.end_event();
       ++tally.events;
       tally.values += event.readings.size();

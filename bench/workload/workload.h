@@ -17,7 +17,7 @@ constexpr size_t kBatchEvents = 5000;
 struct Batch {
   std::string body;
   size_t events = 0;
-  std::string device;  // For events that name none.
+  std::string suffix;  // Of the target: a preset, or parameters.
   bool gzipped = false;
 };
 
@@ -34,6 +34,7 @@ struct Workload {
 
 // The events of `history` at or after `from`, in order.
 Workload build_workload(const History& history, Encoding encoding, Time from = kEpoch);
+Workload build_workload(const History& history, const Encoder& encoder, Time from = kEpoch);
 
 // Packs lines, each with its newline, into batches.
 std::vector<Batch> pack_lines(std::span<const std::string_view> lines);
