@@ -90,7 +90,14 @@ void ClusterWriter::send(const std::shared_ptr<Write>& write, size_t shard) {
   if (position <= applied) {
     follower_.note_loss();
   }
-  follower_.await(position, write->deadline + Freshness::kMaxAge, [=, this](const Error* error) {
+  const uint64_t hash = stable_hash(write->parts[shard]->bytes());
+  follower_.await(position, write->deadline + Freshness::kMaxAge, [=, this](const Error* failure) {
+    // The copy of the stream that this node follows may differ from the leader's.
+    if (failure == nullptr && !follower_.agrees(position, hash)) {
+      follower_.note_loss();
+    }
+    const std::optional<Error> loss = follower_.loss();
+    const Error* const error = loss ? &*loss : failure;
     if (error != nullptr || !stale) {
       end_part(write, error);
       return;

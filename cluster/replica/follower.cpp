@@ -8,6 +8,7 @@ namespace tablesalt {
 namespace {
 
 constexpr size_t kGroupBytes = 4 * MiB;
+constexpr Position kRemembered = 4096;
 
 // A reader lives on one NATS server. If that dies, the library takes half a minute to notice.
 constexpr std::chrono::milliseconds kStall(1500);
@@ -52,6 +53,12 @@ void Follower::await(Position position, Clock::time_point deadline, WriteDone do
   waiters_.emplace(position, Waiter{deadline, std::move(done)});
 }
 
+bool Follower::agrees(Position position, uint64_t hash) {
+  const std::lock_guard lock(mutex_);
+  const auto found = hashes_.find(position);
+  return found == hashes_.end() || found->second == hash;
+}
+
 void Follower::note_loss() {
   if (!lost_.exchange(true)) {
     spdlog::error("{}", loss()->message());
@@ -63,7 +70,7 @@ std::optional<Error> Follower::loss() const {
     return std::nullopt;
   }
   return Error(Code::unavailable,
-               "NATS has lost the end of the stream {}; this node has up to position {}, and has "
+               "NATS has lost messages of the stream {}; this node has up to position {}, and has "
                "stopped following; see `tablesalt detach --help`",
                stream_.name(), applied());
 }
@@ -150,6 +157,12 @@ nats::StreamReader Follower::new_reader(Position last) {
 void Follower::apply(std::vector<Mutation> group) {
   if (const auto error = loss()) {
     throw Error(*error);
+  }
+  for (Position position = applied(); const Mutation& mutation : group) {
+    const uint64_t hash = stable_hash(mutation.bytes());
+    const std::lock_guard lock(mutex_);
+    hashes_[++position] = hash;
+    hashes_.erase(position - kRemembered);
   }
   store_.append(std::move(group));
   std::vector<WriteDone> reached;

@@ -21,7 +21,10 @@ class Follower {
 
   Position applied() const { return store_.snapshot().position; }
 
-  // Says that NATS has lost messages that were applied, so that its positions now mean others. From
+  // Whether a mutation with this stable_hash was applied at the position, as far as it remembers.
+  bool agrees(Position position, uint64_t hash);
+
+  // Says that NATS has lost messages, so that its positions no longer mean what was applied. From
   // then on nothing is applied, and every wait fails.
   void note_loss();
   std::optional<Error> loss() const;
@@ -47,7 +50,8 @@ class Follower {
   std::atomic<bool> lost_ = false;
   std::mutex mutex_;
   std::multimap<Position, Waiter> waiters_;
-  std::string trouble_;  // why the last try at following ended, until one works
+  std::map<Position, uint64_t> hashes_;  // of the last mutations
+  std::string trouble_;                  // why the last try at following ended, until one works
   std::jthread thread_;
 };
 

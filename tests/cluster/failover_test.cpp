@@ -10,6 +10,7 @@ namespace {
 
 using Lines = std::set<std::string>;
 
+constexpr std::chrono::seconds kLong(15);
 constexpr size_t kNodes = 4;
 constexpr size_t kDevices = 8;  // some of each shard
 
@@ -30,7 +31,10 @@ class Failover : public ClusterTest {
   void wait_for_writes(std::initializer_list<size_t> nodes) {
     const auto start = Clock::now();
     for (const size_t node : nodes) {
-      ASSERT_TRUE(eventually([&] { return sent_at_[node].load() > start; })) << "node " << node;
+      ASSERT_TRUE(eventually([&] {
+        return sent_at_[node].load() > start || (Clock::now() > start + kLong && !nats_is_sound());
+      })) << "node "
+          << node;
     }
     fmt::print("writes went on after {} ms\n",
                (Clock::now() - start) / std::chrono::milliseconds(1));
@@ -44,6 +48,9 @@ class Failover : public ClusterTest {
   void expect_nothing_lost() {
     wait_for_writes({0, 1, 2, 3});
     writers_.clear();
+    if (!nats_is_sound()) {
+      GTEST_SKIP() << "NATS's own copies of a stream differ; see docs/cluster.md";
+    }
     // Each node answers for its own shard from its own store.
     const auto export_with = [&](size_t node) {
       std::string events;
@@ -74,6 +81,11 @@ class Failover : public ClusterTest {
   }
 
  private:
+  bool nats_is_sound() {
+    const NatsServers& nats = cluster_->nats();
+    return nats.copies_agree("tablesalt_0") && nats.copies_agree("tablesalt_1");
+  }
+
   void keep_writing(size_t node, const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       const size_t n = next_++;

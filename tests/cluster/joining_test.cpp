@@ -132,7 +132,7 @@ TEST_F(Joining, NodeStopsWhenNatsLosesTheStreamsEnd) {
   nats.start(0);
   EXPECT_EQ(on(0).post("/v1/events", fleet_events(1, 1, 10)).status, 503);
   EXPECT_TRUE(eventually([&] {
-    return on(0).get("/readyz").body.find("NATS has lost the end") != std::string::npos;
+    return on(0).get("/readyz").body.find("NATS has lost messages") != std::string::npos;
   }));
 }
 

@@ -11,6 +11,15 @@
 
 namespace tablesalt::testing {
 
+namespace {
+
+std::string program() {
+  const char* const chosen = std::getenv("TEST_NATS_SERVER");
+  return chosen != nullptr ? chosen : "/usr/sbin/nats-server";
+}
+
+}  // namespace
+
 NatsServers::NatsServers(size_t count, const std::string& settings) {
   std::vector<std::string> routes;
   for (size_t i = 0; i < count; ++i) {
@@ -57,7 +66,7 @@ std::string NatsServers::urls() const {
 
 void NatsServers::start(size_t server) {
   Process& started = servers_[server].process.emplace(
-      std::vector<std::string>{"/usr/sbin/nats-server", "--config", config_of(server)});
+      std::vector<std::string>{program(), "--config", config_of(server)});
   started.wait_until([&] { return started.output().find("Server is ready") != std::string::npos; });
 }
 
@@ -70,6 +79,24 @@ void NatsServers::wait_until_current(size_t server) {
   process(server).wait_until([&] {
     return http::Client("127.0.0.1", servers_[server].monitor_port).get("/healthz").status == 200;
   });
+}
+
+bool NatsServers::copies_agree(std::string_view stream) const {
+  const auto file_of = [&](size_t server, const std::filesystem::path& name) {
+    return data(server) / "jetstream/$G/streams" / stream / "msgs" / name;
+  };
+  using Bytes = std::istreambuf_iterator<char>;
+  for (const auto& file : std::filesystem::directory_iterator(file_of(0, ""))) {
+    for (size_t server = 0; server < size() && file.path().extension() == ".blk"; ++server) {
+      std::ifstream one(file_of(server, file.path().filename()));
+      std::ifstream other(file_of((server + 1) % size(), file.path().filename()));
+      const auto [left, right] = std::mismatch(Bytes(one), Bytes(), Bytes(other), Bytes());
+      if (left != Bytes() && right != Bytes()) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 size_t NatsServers::leader_of(std::string_view stream) const {

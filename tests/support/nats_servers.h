@@ -8,7 +8,8 @@
 
 namespace tablesalt::testing {
 
-// Real NATS servers on loopback, with JetStream. Several form a cluster.
+// Real NATS servers on loopback, with JetStream. Several form a cluster. They are Debian's, or the
+// program that the variable TEST_NATS_SERVER names.
 class NatsServers {
  public:
   // `settings` are further lines of each one's config. Returns once they take connections.
@@ -29,6 +30,9 @@ class NatsServers {
 
   // Returns once a server that was away has caught up with the others.
   void wait_until_current(size_t server);
+
+  // Whether the servers' files of a stream are the same, as far as all of them go.
+  bool copies_agree(std::string_view stream) const;
 
   // The server that leads a stream, once one does.
   size_t leader_of(std::string_view stream) const;
