@@ -75,12 +75,6 @@ void NatsServers::kill(size_t server) {
   process(server).wait();
 }
 
-void NatsServers::wait_until_current(size_t server) {
-  process(server).wait_until([&] {
-    return http::Client("127.0.0.1", servers_[server].monitor_port).get("/healthz").status == 200;
-  });
-}
-
 bool NatsServers::copies_agree(std::string_view stream) const {
   const auto file_of = [&](size_t server, const std::filesystem::path& name) {
     return data(server) / "jetstream/$G/streams" / stream / "msgs" / name;

@@ -28,9 +28,6 @@ class NatsServers {
   void start(size_t server);
   void kill(size_t server);
 
-  // Returns once a server that was away has caught up with the others.
-  void wait_until_current(size_t server);
-
   // Whether the servers' files of a stream are the same, as far as all of them go.
   bool copies_agree(std::string_view stream) const;
 
