@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <thread>
 
 #include "bench/load/batches.h"
 #include "bench/load/probe.h"
 #include "bench/load/usage.h"
+#include "bench/report/comparison.h"
 #include "bench/report/markdown.h"
 #include "bench/require.h"
 #include "bench/server/tablesalt.h"
-#include "bench/suite/intake.h"
 #include "bench/suite/suites.h"
 
 // Each case here measures a large store against one with a tenth of its history.
@@ -44,13 +45,13 @@ struct Trial {
   }
 
   // A query of all the data, and one of the last readings.
-  std::vector<Probe> probes(const History& history) const {
+  std::vector<Probe> probes(const History& history, Time end) const {
     return make_probes({{.name = "mean of a field",
                          .kind = Query::Kind::kMean,
                          .field = "temp",
                          .every = 1h,
-                         .to = fleet.end()},
-                        {.name = "latest", .kind = Query::Kind::kLatest, .to = fleet.end()}},
+                         .to = end},
+                        {.name = "latest", .kind = Query::Kind::kLatest, .to = end}},
                        history);
   }
 
@@ -69,7 +70,10 @@ struct Trial {
       std::this_thread::sleep_for(20ms);
     }
     note("until the disk shrinks unasked, s", watch.seconds());
-    wait_until_idle(server.pid());
+    for (double last = 0; run_bytes() != last;) {
+      last = run_bytes();
+      std::this_thread::sleep_for(2s);
+    }
     note("runs before, MB", bytes_before / 1e6);
     note("runs afterwards, MB", run_bytes() / 1e6);
   }
@@ -82,14 +86,17 @@ double erase(http::Client& client, const std::string& parameters) {
   return watch.ms();
 }
 
-Time middle_of(const Fleet& fleet) { return kEpoch + (fleet.end() - kEpoch) / 2; }
+Time middle_of(const Fleet& fleet) {
+  return kEpoch + Fleet::kTick * static_cast<int64_t>(fleet.ticks / 2);
+}
 
 // The newer half, so that every device loses its last reading.
 void delete_half(const Trial& trial) {
   const Time middle = middle_of(trial.fleet);
   auto left = trial.probes(
-      without(trial.fleet.history(), [&](const Event& event) { return event.time >= middle; }));
-  auto all = trial.probes(trial.fleet.history());
+      without(trial.fleet.history(), [&](const Event& event) { return event.time >= middle; }),
+      middle);
+  auto all = trial.probes(trial.fleet.history(), trial.fleet.end());
   trial.time(all, "before");
   const double bytes = trial.run_bytes();
   http::Client client = trial.server.client();
@@ -103,17 +110,21 @@ void delete_half(const Trial& trial) {
 // Each takes the first tick of one device.
 void delete_often(const Trial& trial) {
   const Time end = kEpoch + Fleet::kTick;
-  const std::string first_kept = trial.fleet.device(kDeletes);
-  auto left = trial.probes(without(trial.fleet.history(), [&](const Event& event) {
-    return event.time < end && event.device < first_kept;
-  }));
-  auto all = trial.probes(trial.fleet.history());
+  std::set<std::string, std::less<>> devices;
+  while (devices.size() < kDeletes) {
+    devices.insert(trial.fleet.device(devices.size()));
+  }
+  auto left = trial.probes(without(trial.fleet.history(),
+                                   [&](const Event& event) {
+                                     return event.time < end && devices.contains(event.device);
+                                   }),
+                           trial.fleet.end());
+  auto all = trial.probes(trial.fleet.history(), trial.fleet.end());
   trial.time(all, "before");
   http::Client client = trial.server.client();
   Samples reply_ms;
-  for (size_t device = 0; device < kDeletes; ++device) {
-    reply_ms.add(erase(
-        client, fmt::format("device={}&to={}", escape(trial.fleet.device(device)), unix_ms(end))));
+  for (const std::string& device : devices) {
+    reply_ms.add(erase(client, fmt::format("device={}&to={}", escape(device), unix_ms(end))));
   }
   trial.note("a delete, ms", reply_ms.median());
   trial.note("its 99th percentile, ms", reply_ms.p99());
@@ -124,7 +135,7 @@ void delete_often(const Trial& trial) {
 
 // The cutoff moves with the clock, so only `latest` has an answer that can be checked.
 void expire_half(const Trial& trial) {
-  auto all = trial.probes(trial.fleet.history());
+  auto all = trial.probes(trial.fleet.history(), trial.fleet.end());
   const std::span<Probe> latest = std::span(all).last(1);
   trial.time(latest, "before");
   const double bytes = trial.run_bytes();
@@ -138,11 +149,16 @@ void expire_half(const Trial& trial) {
   trial.time(latest, "afterwards");
 }
 
+// With fewer ticks, expiry would reach the last one while it is measured.
+Fleet fleet_of(const Options& options, size_t ticks) {
+  return {.ticks = std::max<size_t>(options.scaled(ticks), 40)};
+}
+
 Case case_of(std::string name, std::string title, void (*measure)(const Trial&)) {
   return {std::move(name), [title = std::move(title), measure](const Options& options) {
             print_heading(title);
-            const PerSide<Fleet> fleets = {scaled_fleet(options),
-                                           scaled_fleet(options, Fleet().ticks / 10)};
+            const PerSide<Fleet> fleets = {fleet_of(options, Fleet().ticks),
+                                           fleet_of(options, Fleet().ticks / 10)};
             Comparison table(figure(fleets[kSubject].events()) + " events",
                              figure(fleets[kBaseline].events()) + " events");
             for (const Side side : {kBaseline, kSubject}) {

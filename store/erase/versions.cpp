@@ -42,8 +42,10 @@ FieldSet Surplus::limited_fields(const Retention& rules) {
   FieldSet fields = FieldSet::none();
   for (const ColumnFamily& family : rules.families) {
     if (family.max_versions) {
-      std::ranges::for_each(family.fields.names(), [&](auto name) { fields.add_name(name); });
-      std::ranges::for_each(family.fields.patterns(), [&](auto text) { fields.add_pattern(text); });
+      std::ranges::for_each(family.fields.names(),
+                            [&](const auto& name) { fields.add_name(name); });
+      std::ranges::for_each(family.fields.patterns(),
+                            [&](const auto& text) { fields.add_pattern(text); });
     }
   }
   return fields;
