@@ -6,7 +6,7 @@
 #include "base/time.h"
 #include "cluster/nats/connection.h"
 
-struct __kvStore;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct __kvStore;
 
 namespace tablesalt::nats {
 

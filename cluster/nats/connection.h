@@ -6,8 +6,8 @@
 #include "cluster/options.h"
 
 // The library's own names for its types.
-struct __natsConnection;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-struct __jsCtx;           // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct __natsConnection;
+struct __jsCtx;
 
 namespace tablesalt::nats {
 

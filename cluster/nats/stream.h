@@ -7,7 +7,7 @@
 #include "cluster/nats/connection.h"
 #include "store/mutation.h"
 
-struct __natsSubscription;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct __natsSubscription;
 
 namespace tablesalt::nats {
 

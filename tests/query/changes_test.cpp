@@ -54,7 +54,7 @@ std::vector<std::string> parts_of(const Selection& erased, const DeviceSet& show
   std::vector<std::string> parts;
   Style style;
   for (size_t part = 0; part < delete_parts(erased, shown); ++part) {
-    if (Bytes out; write_delete(out, erased, shown, part, style)) {
+    if (Bytes out; write_delete(out, erased, shown, {}, part, style)) {
       parts.emplace_back(out.view().substr(out.view().rfind('{')));
     }
   }
