@@ -41,6 +41,14 @@ char* write_escape(char* to, char c) {
   return fmt::format_to(to, "\\u{:04x}", static_cast<int>(c));
 }
 
+// Whether eight bytes are all ASCII that needs no escape. Any other leaves a top bit set.
+bool is_plain(uint64_t bytes) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const uint64_t marks = bytes | (bytes - kOnes * 0x20) | ((bytes ^ (kOnes * '"')) - kOnes) |
+                         ((bytes ^ (kOnes * '\\')) - kOnes);
+  return (marks & (kOnes * 0x80)) == 0;
+}
+
 }  // namespace
 
 char* write_rare_scalar(char* to, Type type, int64_t bits) {
@@ -60,7 +68,11 @@ void append_json_string(Bytes& out, std::string_view text) {
   namespace utf = boost::nowide::utf;
   char* to = store_at(out.room(6 * text.size() + 2), '"');
   const char* const end = text.data() + text.size();
-  for (const char* at = text.data(); at != end;) {
+  const char* at = text.data();
+  for (; end - at >= 8 && is_plain(load<uint64_t>(at)); at += 8) {
+    to = store_at(to, load<uint64_t>(at));
+  }
+  while (at != end) {
     const auto byte = static_cast<unsigned char>(*at);
     if (byte >= 0x80) {
       const char* next = at;

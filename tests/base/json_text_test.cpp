@@ -128,6 +128,19 @@ TEST(JsonString, QuotesBackslashesAndControlCharactersAreEscaped) {
   EXPECT_EQ(json_string({"\0\x08\x1f ", 4}), R"("\u0000\u0008\u001f ")");
 }
 
+TEST(JsonString, EachByteIsWrittenAlikeAtAnyPlaceInALongText) {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string one(1, static_cast<char>(byte));
+    const std::string alone = json_string(one);
+    for (size_t place = 0; place < 20; ++place) {
+      const auto amid = [&](const std::string& text) {
+        return std::string(20, 'a').insert(place, text);
+      };
+      ASSERT_EQ(json_string(amid(one)), '"' + amid(alone.substr(1, alone.size() - 2)) + '"');
+    }
+  }
+}
+
 TEST(JsonString, Utf8IsKeptAndEachOtherByteIsReplaced) {
   EXPECT_EQ(json_string("é水🌡"), R"("é水🌡")");
   EXPECT_EQ(json_string("caf\xe9!"), "\"caf\uFFFD!\"");
