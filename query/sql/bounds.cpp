@@ -46,16 +46,14 @@ std::vector<std::string> prefixes_of(Test test, std::string_view pattern) {
       pattern.substr(0, std::min(pattern.find_first_of("%_\0"sv), kMaxFoldedBytes)));
 }
 
-// Adds the name that equals a value. An integer names its digits, as it does in an event. Returns
-// false if only SQLite can tell which names do.
+// Adds the name that equals a value. Returns false if only SQLite can tell which names do: a number
+// from a numeric column equals each of its spellings, such as `5`, `05` and `5.0`.
 bool add_equal(std::vector<std::string>& names, sqlite3_value* value) {
   const int type = sqlite3_value_type(value);
   if (type == SQLITE_TEXT) {
     names.emplace_back(text_of(value));
-  } else if (type == SQLITE_INTEGER) {
-    names.push_back(std::to_string(sqlite3_value_int64(value)));
   }
-  return type != SQLITE_FLOAT;
+  return type != SQLITE_INTEGER && type != SQLITE_FLOAT;
 }
 
 bool add_members(std::vector<std::string>& names, sqlite3_value* list) {
@@ -120,9 +118,11 @@ void Names::narrow(Test test, sqlite3_value* value) {
         (test == Test::in ? add_members : add_equal)(names, value)) {
       set.narrow_to(std::move(names));
     }
+  } else if (test == Test::digits) {
+    set.narrow_to({std::string(text_of(value))});
   } else if (is_null(value)) {
     set.narrow_to({});
-  } else if (sqlite3_value_type(value) != SQLITE_TEXT) {
+  } else if (!is_text(value)) {
     return;
   } else if (test != Test::like && test != Test::glob) {
     narrow_range(set, test, std::string(text_of(value)));

@@ -24,6 +24,7 @@ enum class Role : char {
 
 enum class Test : char {
   equal = '=',
+  digits = '#',  // of a name: equal to a whole number that is written in the statement
   in = 'I',
   less = '<',
   at_most = '[',
@@ -40,7 +41,8 @@ struct Term {
 
   bool is_on_time() const { return role == Role::time || role == Role::nanos; }
   bool is_pattern() const { return test == Test::like || test == Test::glob; }
-  bool is_range() const { return !is_pattern() && test != Test::equal && test != Test::in; }
+  bool is_one_value() const { return test == Test::equal || test == Test::digits; }
+  bool is_range() const { return !is_pattern() && !is_one_value() && test != Test::in; }
 };
 
 // Sets of devices that follow one another.

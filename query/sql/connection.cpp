@@ -6,8 +6,9 @@
 #include <mutex>
 #include <vector>
 
-#include "query/sql/printf_guard.h"
+#include "query/sql/guarded_functions.h"
 #include "query/sql/table.h"
+#include "query/sql/time_bucket.h"
 #include "query/sql/times.h"
 
 namespace tablesalt::sql {
@@ -21,10 +22,11 @@ constexpr std::array kTables = {&kReadingsTable, &kDevicesTable, &kLabelsTable};
 std::mutex idle_mutex;
 std::vector<Connection::Handle> idle;
 
-// These load code, take pointers, or belong to modules that are dropped.
+// These load code, take pointers, belong to modules that are dropped, or come with a later SQLite
+// and have no guard.
 bool is_forbidden(std::string_view function) {
   return function == "load_extension" || function == "sqlite_log" || function.starts_with("fts") ||
-         function.starts_with("rtree");
+         function.starts_with("rtree") || function.starts_with("jsonb") || function == "unhex";
 }
 
 // sqlite3_stmt_readonly alone would let ATTACH, BEGIN and some pragmas through.
@@ -62,7 +64,6 @@ void add_guards(sqlite3* db) {
   // Otherwise a mistyped "column" is a string.
   require_ok(sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
   sqlite3_limit(db, SQLITE_LIMIT_ATTACHED, 0);
-  sqlite3_limit(db, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, kMaxPatternBytes);
   sqlite3_progress_handler(db, kInstructionsInPulse, pulse, nullptr);
   require_ok(sqlite3_set_authorizer(db, authorize, nullptr));
 }
@@ -70,8 +71,9 @@ void add_guards(sqlite3* db) {
 Connection::Handle open_connection() {
   Connection::Handle handle = open_bare();
   sqlite3* const db = handle.get();
-  require_ok(add_time_functions(db));
-  require_ok(guard_printf(db));
+  require_ok(add_time_collation(db));
+  add_time_bucket(db);
+  guard_functions(db);
   add_tables(db);
   add_guards(db);
   return handle;

@@ -9,9 +9,13 @@
 
 namespace tablesalt::sql {
 
-// Nothing can stop SQLite inside one call of a function, so these keep each call short.
+// Nothing can stop SQLite inside one call of a function, so this keeps each call short.
 constexpr size_t kMaxValueBytes = 256 * KiB;
-constexpr size_t kMaxPatternBytes = 512;
+
+struct Finalize {
+  void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+};
+using Prepared = std::unique_ptr<sqlite3_stmt, Finalize>;
 
 // A connection to an empty database in memory, which has the tables and can do nothing but SELECT.
 // Opening one costs more than a small query, so they are borrowed. For one thread at a time.

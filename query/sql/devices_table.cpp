@@ -50,7 +50,7 @@ class DevicesCursor final : public TableCursor {
     if (column == kDevice) {
       give_text(result, device_);
     } else if (last_time_) {
-      give_text(result, time_text_.of(*last_time_));
+      give_c_string(result, time_text_.of(*last_time_));
     }
   }
 

@@ -25,7 +25,7 @@ void* reallocate(void* block, int bytes) {
   if (bytes > before && !meter->admit(bytes - before)) {
     return nullptr;
   }
-  void* const moved = std::realloc(block, bytes);
+  void* const moved = block == nullptr ? std::malloc(bytes) : std::realloc(block, bytes);
   meter->count(moved == nullptr ? 0 : cost_of(moved) - before);
   return moved;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "query/sql/times.h"
+#include "query/sql/values.h"
 
 namespace tablesalt::sql {
 namespace {
@@ -65,11 +66,17 @@ std::optional<Term> term_of(const Table& table, sqlite3_index_info& info, int in
   return usable ? std::optional(term) : std::nullopt;
 }
 
+// SQLite turns such a literal into text before it compares it with a name. Until the statement
+// runs, 7.0 cannot be told from 7.
+bool is_digits(Term term, sqlite3_value* literal) {
+  return term.test == Test::equal && !term.is_on_time() &&
+         sqlite3_value_type(literal) == SQLITE_INTEGER;
+}
+
 // Whether SQLite need not test each row again. `literal` is null unless the right-hand side is one.
 bool is_exact(Term term, sqlite3_value* literal) {
-  return term.is_on_time() ||
-         ((term.role == Role::device || term.role == Role::field) && !term.is_pattern() &&
-          literal != nullptr && sqlite3_value_type(literal) == SQLITE_TEXT);
+  return term.is_on_time() || ((term.role == Role::device || term.role == Role::field) &&
+                               !term.is_pattern() && literal != nullptr && is_text(literal));
 }
 
 Role key_part(Role role) { return role == Role::nanos ? Role::time : role; }
@@ -79,7 +86,7 @@ bool comes_in_order(const Table& table, const sqlite3_index_info& info,
                     std::span<const Term> terms) {
   std::vector<Role> settled;
   for (const Term term : terms) {
-    if (term.test == Test::equal) {
+    if (term.is_one_value()) {
       settled.push_back(key_part(term.role));
     }
   }
@@ -97,9 +104,9 @@ bool comes_in_order(const Table& table, const sqlite3_index_info& info,
 }
 
 double share_kept_by(Term term) {
-  const bool is_point = term.test == Test::equal || term.test == Test::in;
+  const bool is_point = term.is_one_value() || term.test == Test::in;
   if (term.role == Role::device) {
-    return term.test == Test::equal ? 1 / kDevices : is_point ? 10 / kDevices : 0.1;
+    return term.is_one_value() ? 1 / kDevices : is_point ? 10 / kDevices : 0.1;
   }
   return term.is_on_time() && is_point ? 0.001 : term.role == Role::label_value ? 0.01 : 0.25;
 }
@@ -138,7 +145,7 @@ void push_down(const Table& table, sqlite3_index_info& info, Execution& executio
   std::vector<Term> terms;
   Bounds known(execution.visible());
   for (int index = 0; index < info.nConstraint; ++index) {
-    const auto term = term_of(table, info, index);
+    auto term = term_of(table, info, index);
     if (!term) {
       continue;
     }
@@ -148,6 +155,7 @@ void push_down(const Table& table, sqlite3_index_info& info, Execution& executio
       sqlite3_vtab_in(&info, index, term->is_on_time() ? 0 : 1);
     } else if (sqlite3_vtab_rhs_value(&info, index, &literal) == SQLITE_OK) {
       known.narrow(*term, literal, execution.now());
+      term->test = is_digits(*term, literal) ? Test::digits : term->test;
     }
     terms.push_back(*term);
     info.aConstraintUsage[index] = {static_cast<int>(terms.size()), is_exact(*term, literal)};

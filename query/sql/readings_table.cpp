@@ -70,7 +70,7 @@ class ReadingsCursor final : public TableCursor {
       case kDevice:
         return give_text(result, batch_.device(device_));
       case kTs:
-        return give_text(result, time_text_.of(batch_.times[row_]));
+        return give_c_string(result, time_text_.of(batch_.times[row_]));
       case kTsNs:
         return sqlite3_result_int64(result, batch_.times[row_]);
       case kSeq:

@@ -2,10 +2,16 @@
 
 #include <boost/algorithm/hex.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace tablesalt::sql {
 namespace {
 
 constexpr int kListsBytecode = 1;  // EXPLAIN without QUERY PLAN, which shows addresses in memory
+
+// SQLite cannot be stopped within a row, where each step of the program may read a whole value.
+constexpr size_t kMaxProgramTimesValueBytes = 256 * KiB * kMaxValueBytes;
 
 Error not_a_select() {
   return {Code::bad_sql, "SQL here only reads; send one SELECT, over the tables {}",
@@ -19,8 +25,9 @@ Error error_of(sqlite3* db, int status) {
     return not_a_select();
   }
   if (status == SQLITE_TOOBIG) {
-    return {Code::too_large, "{}; a value, or a row that is sorted, may have {} KiB", message,
-            kMaxValueBytes / KiB};
+    const size_t most = sqlite3_limit(db, SQLITE_LIMIT_LENGTH, -1);
+    return {Code::too_large, "{}; {}a value, or a row that is sorted, may have {} KiB", message,
+            most < kMaxValueBytes ? "in a statement this long, " : "", most / KiB};
   }
   if (status == SQLITE_NOMEM) {
     return {Code::overloaded, "the server is out of memory; try again"};
@@ -43,11 +50,31 @@ bool has_statement(sqlite3* db, std::string_view text) {
   return any;
 }
 
+void limit_values(sqlite3* db, size_t program_bytes) {
+  const size_t most = std::min(kMaxValueBytes, kMaxProgramTimesValueBytes / (program_bytes + 1));
+  sqlite3_limit(db, SQLITE_LIMIT_LENGTH, static_cast<int>(most));
+}
+
+// Most readings have few decimal places, and a decimal is quicker to write. The text is the same.
+Value value_of(double number) {
+  constexpr int kPlaces = 4;
+  constexpr auto kUnit = static_cast<double>(kPowersOfTen[kPlaces]);
+  const double scaled = number * kUnit;
+  if (number != 0 && std::abs(scaled) < static_cast<double>(kMantissaLimit)) {
+    const Value decimal = Value::decimal(static_cast<int64_t>(std::rint(scaled)), kPlaces);
+    if (to_double(decimal) == number) {
+      return decimal;
+    }
+  }
+  return Value::real(number);
+}
+
 }  // namespace
 
 Statement::Statement(std::string_view text, Reading& reading, Nanos now)
     : execution_(reading, now) {
   const HeapMeter::Scope scope(execution_);
+  limit_values(connection_.get(), 0);
   prepare(text);
   sqlite3_stmt* const statement = handle_.get();
   if (statement == nullptr || sqlite3_stmt_readonly(statement) == 0 ||
@@ -62,6 +89,7 @@ Statement::Statement(std::string_view text, Reading& reading, Nanos now)
     check(name == nullptr ? SQLITE_NOMEM : SQLITE_OK);
     columns_.emplace_back(name);
   }
+  limit_values(connection_.get(), sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_MEMUSED, 0));
   execution_.narrow_reading();
 }
 
@@ -112,7 +140,7 @@ std::optional<Value> Statement::cell(size_t column) {
     return Value::decimal(sqlite3_value_int64(value), 0);
   }
   if (type == SQLITE_FLOAT) {
-    return Value::real(sqlite3_value_double(value));
+    return value_of(sqlite3_value_double(value));
   }
   const HeapMeter::Scope scope(execution_);
   const auto* const data = static_cast<const char*>(sqlite3_value_blob(value));

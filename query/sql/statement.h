@@ -29,14 +29,12 @@ class Statement {
   void rest() { execution_.rest(); }
 
  private:
-  using Handle = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
-
   void prepare(std::string_view text);
   void check(int status) const;
 
   Connection connection_;
   Execution execution_;
-  Handle handle_{nullptr, sqlite3_finalize};
+  Prepared handle_;
   std::vector<std::string> columns_;
   std::string hex_;
   bool done_ = false;

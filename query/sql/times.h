@@ -18,8 +18,11 @@ class TimeText {
  public:
   static constexpr size_t kBytes = 29;
 
-  // The view lives until the next call.
-  std::string_view of(Nanos time);
+  // Two texts that have this form compare as their bytes do.
+  static bool has_form(std::string_view text);
+
+  // The text lives until the next call.
+  const char* of(Nanos time);
 
  private:
   TimeWriter writer_;
@@ -30,7 +33,7 @@ class TimeText {
 // Reads any form that `from` takes; text with no offset is UTC. Throws Error(bad_time).
 Nanos read_time(std::string_view text, Nanos now);
 
-// Adds the collation and time_bucket(size, time[, zone]). Returns SQLite's status.
-int add_time_functions(sqlite3* db);
+// Returns SQLite's status.
+int add_time_collation(sqlite3* db);
 
 }  // namespace tablesalt::sql

@@ -2,14 +2,13 @@
 
 #include <sqlite3.h>
 
-#include <memory>
 #include <new>
 #include <string_view>
 
 // Values into and out of SQLite.
 namespace tablesalt::sql {
 
-// Of any value but NULL. The view lives until the value changes.
+// Of any value but NULL. A NUL follows the view, which lives until the value changes.
 inline std::string_view text_of(sqlite3_value* value) {
   const auto* const text = reinterpret_cast<const char*>(sqlite3_value_text(value));
   if (text == nullptr) {
@@ -19,16 +18,16 @@ inline std::string_view text_of(sqlite3_value* value) {
 }
 
 inline bool is_null(sqlite3_value* value) { return sqlite3_value_type(value) == SQLITE_NULL; }
+inline bool is_text(sqlite3_value* value) { return sqlite3_value_type(value) == SQLITE_TEXT; }
 
 inline void give_text(sqlite3_context* result, std::string_view text) {
   sqlite3_result_text(result, text.empty() ? "" : text.data(), static_cast<int>(text.size()),
                       SQLITE_TRANSIENT);
 }
 
-// SQLite keeps it for this call of a function for as long as the first argument is a constant.
-template <typename T>
-void keep_for_next_row(sqlite3_context* call, std::unique_ptr<T> state) {
-  sqlite3_set_auxdata(call, 0, state.release(), [](void* kept) { delete static_cast<T*>(kept); });
+// For text that a NUL ends. SQLite would reallocate any other before a function reads it.
+inline void give_c_string(sqlite3_context* result, const char* text) {
+  sqlite3_result_text(result, text, -1, SQLITE_TRANSIENT);
 }
 
 }  // namespace tablesalt::sql

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <array>
 #include <filesystem>
 
 #include "tests/query/sql/sql_store.h"
@@ -8,10 +9,17 @@ namespace tablesalt::testing {
 namespace {
 
 using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
 using ::testing::StartsWith;
+using ::testing::ThrowsMessage;
 
 constexpr std::string_view kCounting =
     "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) ";
+
+constexpr std::array kSearches = {
+    "instr({0}, {0})",       "trim({0}, {0})",       "ltrim({0}, {0})", "rtrim({0}, {0})",
+    "replace({0}, {0}, '')", "json_patch({0}, {0})", "({0} LIKE {0})",  "({0} LIKE {0} ESCAPE '!')",
+    "({0} GLOB {0})"};
 
 class SqlLimits : public ::testing::Test {
  protected:
@@ -46,6 +54,59 @@ TEST_F(SqlLimits, DeadlineHoldsInScansAndBetweenFunctionCalls) {
   local_.timeout = {};
   EXPECT_THAT(local_.sql("SELECT * FROM readings"), StartsWith("query_timeout"));
   EXPECT_THAT(local_.sql("SELECT length(hex(zeroblob(100000)))"), StartsWith("query_timeout"));
+}
+
+// The texts are too short for their allocation to be checked, and one row has no loop.
+TEST_F(SqlLimits, StatementCanStopAtEachSlowFunction) {
+  const auto after_hang_up = [&](std::string_view call) {
+    const std::string text = fmt::format("'\"{}\"'", std::string(100, 'a'));
+    const std::string statement = "SELECT " + fmt::format(fmt::runtime(call), text);
+    const auto planner = [&](Parameters& given, ReadRequest request) {
+      Plan plan = plan_sql(statement, given, std::move(request));
+      plan.open = [&, prepare = plan.open](Reading& reading, const ReadRequest& taken) {
+        auto rows = prepare(reading, taken);
+        local_.abandoned = true;
+        return rows;
+      };
+      return plan;
+    };
+    local_.abandoned = false;
+    LocalStore::rest_of(*local_.start(planner, ""));
+  };
+  EXPECT_NO_THROW(after_hang_up("length({0})"));
+  const auto stops = ThrowsMessage<Error>(HasSubstr("hung up"));
+  for (const char* call : kSearches) {
+    EXPECT_THAT([&] { after_hang_up(call); }, stops) << call;
+  }
+  for (const char* call : {"printf({0})", "json_set({0})", "json_insert({0})"}) {
+    EXPECT_THAT([&] { after_hang_up(call); }, stops) << call;
+  }
+}
+
+TEST_F(SqlLimits, SearchOfOneLongTextForAnotherIsRefused) {
+  for (const char* call : kSearches) {
+    EXPECT_THAT(local_.sql("SELECT " + fmt::format(fmt::runtime(call), "hex(zeroblob(6000))")),
+                ContainsRegex("^too_large: .* 12000 and 12000 bytes"))
+        << call;
+  }
+  EXPECT_EQ(local_.sql("SELECT instr(hex(zeroblob(130000)), hex(zeroblob(256)))"), "1\n");
+}
+
+TEST_F(SqlLimits, LongStatementTakesOnlyShorterValues) {
+  SqlStore roomy;
+  const auto with_steps = [&](size_t hundreds, std::string_view value) {
+    const std::string sum = fmt::format("({})", fmt::join(std::vector(100, 'm'), "+"));
+    return roomy.sql(
+        fmt::format("SELECT length(a) FROM (SELECT {} AS a, 1 AS m LIMIT 1) "
+                    "WHERE {}",
+                    value, fmt::join(std::vector(hundreds, sum), "+")));
+  };
+  for (const char* value : {"hex(zeroblob(100000))", "printf('%200000d', 1)"}) {
+    EXPECT_THAT(with_steps(300, value), ContainsRegex("^too_large: .*in a statement this long"));
+    EXPECT_EQ(with_steps(1, value), "200000\n");
+  }
+  EXPECT_EQ(with_steps(300, "hex(zeroblob(1000))"), "2000\n");
+  EXPECT_EQ(roomy.sql(fmt::format("SELECT length('{}')", std::string(130'000, 'a'))), "130000\n");
 }
 
 TEST_F(SqlLimits, HangUpStopsAnEndlessStatement) {

@@ -14,9 +14,9 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-constexpr std::array kDevices = {"7",   "70",   "A/1", "Ab/1", "a",    "a/1", "a/2",
-                                 "a_1", "aB/1", "ab",  "ab/1", "ab/2", "b*",  "b/1",
-                                 "z",   "É/1",  "é/1", "é/2",  "{"};
+constexpr std::array kDevices = {"07",  "7",   "7.0", "70",   "A/1", "Ab/1", "a",
+                                 "a/1", "a/2", "a_1", "aB/1", "ab",  "ab/1", "ab/2",
+                                 "b*",  "b/1", "z",   "É/1",  "é/1", "é/2",  "{"};
 constexpr std::array kFields = {"Temp", "hum", "s", "t*", "temp", "temp.in"};
 constexpr int64_t kFirstSecond = 1'700'000'040;  // 2023-11-14 22:14:00
 constexpr int kSeconds = 12;
@@ -305,10 +305,49 @@ TEST_F(SqlPushdown, RandomStatementsGiveTheOrderOfPlainTables) {
   }
 }
 
+TEST_F(SqlPushdown, NumberMatchesTheNamesThatItDoesInPlainTables) {
+  for (const char* rest : {"WHERE device IN (SELECT seq + 7 FROM readings)",
+                           "WHERE device IN (SELECT CAST(seq + 7 AS INTEGER) FROM readings)",
+                           "WHERE device = (SELECT CAST(7 AS INTEGER))", "WHERE device IN (7, 70)",
+                           "WHERE device = 7", "WHERE device = 7.0"}) {
+    const auto statement = fmt::format("SELECT count(*) FROM readings {}", rest);
+    EXPECT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
+  }
+  EXPECT_EQ(local_.sql("WITH ids(n) AS MATERIALIZED (SELECT CAST(7 AS INTEGER)) "
+                       "SELECT device FROM ids CROSS JOIN devices ON device = n ORDER BY 1"),
+            "07\n7\n7.0\n");
+}
+
+TEST_F(SqlPushdown, GuardedFunctionsGiveWhatSqlitesOwnDo) {
+  const auto operand = [&] {
+    return random_.pick({"NULL", "''", "'a'", "'A_'", "'%é'", "'aéa'", "'[a-c]*'", "'%d'", "1",
+                         "121", "'éé/a'", "CAST(x'a9' AS TEXT)", "1.5", "x'61'",
+                         "'a' || char(0) || 'b'"});
+  };
+  for (int i = 0; i < 1000; ++i) {
+    const std::string form = random_.pick(
+        {"instr({}, {})", "trim({}, {})", "ltrim({}, {})", "rtrim({}, {})", "replace({}, {}, {})",
+         "({}) LIKE ({})", "({}) LIKE ({}) ESCAPE '%'", "({}) GLOB ({})", "printf({}, {}, {})"});
+    const auto statement = fmt::format(
+        "SELECT quote({})", fmt::format(fmt::runtime(form), operand(), operand(), operand()));
+    ASSERT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
+  }
+}
+
+TEST_F(SqlPushdown, RealsOfAnySizeAreWrittenInTheirShortestForm) {
+  for (int i = 0; i < 500; ++i) {
+    const int64_t most = kPowersOfTen[random_.below(18)];
+    const auto statement =
+        fmt::format("SELECT {} / 1e{}, -0.0", random_.between(-most, most), random_.below(8));
+    ASSERT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
+  }
+}
+
 TEST_F(SqlPushdown, ScanTakesOverDeviceTimeAndField) {
   for (const auto& [condition, terms] : std::initializer_list<std::pair<const char*, const char*>>{
            {"device = 'a' AND ts >= 'now-1h' AND field = 'temp'", "d=t]f="},
            {"device IN ('a', 'b') AND ts_ns < 5 AND field IN ('s', 't')", "dIn<fI"},
+           {"device = 7", "d#"},
            {"device LIKE 'a/%'", "dL"},
            {"field GLOB 'temp.*'", "fG"},
            {"device > 'a' AND device <= 'b'", "d>d["},
