@@ -7,38 +7,14 @@
 
 #include "base/thread_pool.h"
 #include "store/compaction/policy.h"
+#include "store/disk_reserve.h"
 
 namespace tablesalt {
 namespace {
 
 constexpr size_t kMaxGroupBytes = 4 * MiB;
-constexpr size_t kMaxUnflushedDeletes = 512;
-constexpr uint64_t kSmallLogBytes = 1 * MiB;
 constexpr double kCrowd = 8;
 constexpr std::chrono::seconds kFailureMemory(5);
-
-// Writes stop while there is still room to flush what is in memory, and to compact.
-uint64_t disk_reserve(const Contents::State& state, size_t active_bytes) {
-  const uint64_t tablet_bytes = state.stored_bytes / state.snapshot.tablets();
-  return active_bytes + state.frozen_bytes + std::min<uint64_t>(tablet_bytes, 1024 * MiB) + 8 * MiB;
-}
-
-// Whether a flush would let the sweepers give disk back.
-bool holds_garbage(const Memtable& memtable, const Expiry& expiry) {
-  TimeSpan span;
-  for (size_t tablet = 0; tablet < memtable.label_tablet(); ++tablet) {
-    span.cover(memtable.extent(tablet).span);
-  }
-  return memtable.tombstone_count() > 0 || (!span.empty() && span.last < expiry.latest_cutoff());
-}
-
-uint64_t bytes_in(const Path& folder) {
-  uint64_t bytes = 0;
-  for (const Path& file : list_folder(folder)) {
-    bytes += file_size(file);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -49,6 +25,7 @@ Committer::Committer(const StoreOptions& options, const DataFolder& folder, Cont
       contents_(contents),
       log_(segments, contents.snapshot().position),
       load_(contents.snapshot().tablets()),
+      tidier_(options, folder, contents),
       active_bytes_(contents.active().memory_bytes()),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
@@ -137,7 +114,7 @@ void Committer::run(const std::stop_token& stop) {
 // time to tidy.
 bool Committer::take_group(std::vector<Request>& group, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  if (!queued_.wait_until(lock, stop, tidy_at_, [&] { return !queue_.empty(); })) {
+  if (!queued_.wait_until(lock, stop, tidier_.next_look(), [&] { return !queue_.empty(); })) {
     return !stop.stop_requested();
   }
   size_t bytes = 0;
@@ -220,7 +197,9 @@ void Committer::apply(std::span<const Request> group, Position first,
 // Deletes are how a full disk is mended, so they may use the reserve, and wait for no flush.
 void Committer::make_room(std::span<const Request> group, size_t bytes) {
   const bool deletes = group.front().is_delete();
-  if (const auto error = deletes ? folder_.disk().failure() : refusal(contents_.state(), bytes)) {
+  if (const auto error =
+          deletes ? folder_.disk().failure()
+                  : disk_refusal(folder_, contents_.state(), active_bytes_ + 2 * bytes)) {
     throw Error(*error);
   }
   if (!deletes && (active_bytes_ >= options_.memtable_bytes ||
@@ -256,23 +235,11 @@ void Committer::freeze_memtable() {
   }
 }
 
-// Compaction sees only what is flushed, and a quiet store would never flush by itself. Nor would it
-// reuse the log's files; small ones stay, for the sake of the change feed.
 void Committer::tidy() noexcept {
-  const auto now = Clock::now();
-  if (now < tidy_at_ && contents_.active().tombstone_count() < kMaxUnflushedDeletes) {
-    return;
-  }
-  tidy_at_ = now + options_.sweep_interval;
   try {
-    if (folder_.disk().failure()) {
-      return;
-    }
-    if (holds_garbage(contents_.active(), contents_.expiry())) {
+    if (const Tidier::Chore chore = tidier_.look(Clock::now()); chore == Tidier::Chore::flush) {
       freeze_memtable();
-      log_has_garbage_ = true;
-    } else if (contents_.snapshot().catalog->flushed == log_.last() &&
-               std::exchange(log_has_garbage_, false) && bytes_in(folder_.log()) > kSmallLogBytes) {
+    } else if (chore == Tidier::Chore::trim_log) {
       log_.trim();
     }
   } catch (const std::exception& error) {
@@ -283,25 +250,11 @@ void Committer::tidy() noexcept {
 // A failed log write is forgotten after a while, or a balancer would never send the write that
 // shows that the log works again.
 std::optional<Error> Committer::refusal() const {
-  if (auto error = refusal(contents_.state(), 0)) {
+  if (auto error = disk_refusal(folder_, contents_.state(), active_bytes_)) {
     return error;
   }
   const std::lock_guard lock(mutex_);
   return Clock::now() < log_failed_at_.load() + kFailureMemory ? log_failure_ : std::nullopt;
-}
-
-std::optional<Error> Committer::refusal(const Contents::State& state, size_t incoming_bytes) const {
-  if (auto failure = folder_.disk().failure()) {
-    return failure;
-  }
-  const uint64_t needed = disk_reserve(state, active_bytes_) + 2 * incoming_bytes;
-  if (const uint64_t left = folder_.disk().free_bytes(folder_.path()); left < needed) {
-    return Error(Code::disk_full,
-                 "the disk is full: {} MiB are free and {} MiB are needed; writes resume when "
-                 "there is room",
-                 left / MiB, needed / MiB + 1);
-  }
-  return std::nullopt;
 }
 
 }  // namespace tablesalt

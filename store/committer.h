@@ -10,6 +10,7 @@
 #include "store/labels/label_effects.h"
 #include "store/log/log_writer.h"
 #include "store/tablet_load.h"
+#include "store/tidier.h"
 
 namespace tablesalt {
 
@@ -65,17 +66,15 @@ class Committer {
   void wait_for_room(Clock::time_point deadline) const;
   void freeze_memtable();
   void tidy() noexcept;
-  std::optional<Error> refusal(const Contents::State& state, size_t incoming_bytes) const;
 
   const StoreOptions& options_;
   const DataFolder& folder_;
   Contents& contents_;
   LogWriter log_;
   TabletLoad load_;
+  Tidier tidier_;
   std::atomic<size_t> active_bytes_;
   std::atomic<Clock::time_point> log_failed_at_ = Clock::time_point::min();
-  Clock::time_point tidy_at_ = Clock::now() + options_.sweep_interval;
-  bool log_has_garbage_ = false;
   mutable std::mutex mutex_;
   std::optional<Error> log_failure_;
   std::condition_variable_any queued_;

@@ -7,6 +7,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <array>
 #include <system_error>
 
 #include "store/encoding.h"
@@ -114,6 +115,15 @@ void Disk::write(const File& file, uint64_t offset, std::string_view bytes) {
                 "write", file.path());
     bytes.remove_prefix(written);
     offset += written;
+  }
+}
+
+void Disk::truncate(const File& file, uint64_t size) {
+  struct stat before{};
+  if (fstat(file.descriptor(), &before) != 0 ||
+      ftruncate(file.descriptor(), static_cast<off_t>(size)) != 0 ||
+      futimens(file.descriptor(), std::array{before.st_atim, before.st_mtim}.data()) != 0) {
+    throw file_error("truncate", file.path(), errno);
   }
 }
 

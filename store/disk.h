@@ -56,6 +56,7 @@ class Disk {
   virtual ~Disk() = default;
 
   virtual void write(const File& file, uint64_t offset, std::string_view bytes);
+  virtual void truncate(const File& file, uint64_t size);  // keeps the time of its last write
   virtual void rename(const Path& from, const Path& to);
   virtual void remove(const Path& path);
   virtual uint64_t free_bytes(const Path& path);

@@ -37,7 +37,8 @@ void Flusher::run(const std::stop_token& stop) {
 }
 
 void Flusher::flush(const Contents::State& state) {
-  const auto everything = std::make_shared<const Selection>();
+  const auto everything =
+      std::make_shared<const Selection>(Selection{.fields = FieldSet::stored()});
   std::vector<std::shared_ptr<Run>> runs(state.snapshot.catalog->all_tablets());
   const Mask deletes{state.snapshot.frozen->tombstones(state.frozen_last)};
   const Applied applied{.deletes = state.frozen_last};

@@ -13,7 +13,12 @@ namespace {
 Mutation mutation_of(const Batch& batch, Mutation::Kind kind) {
   MutationBuilder builder;
   std::vector<std::vector<std::pair<uint32_t, Value>>> cells(batch.size());
+  std::vector<bool> bare(batch.size());
   for (const Column& column : batch.columns) {
+    if (column.name == kBareMark) {
+      std::ranges::for_each(column.rows, [&](Row row) { bare[row] = true; });
+      continue;
+    }
     const uint32_t field = builder.add_name(column.name);
     for (size_t cell = 0; cell < column.size(); ++cell) {
       cells[column.rows[cell]].emplace_back(field, column.value(cell));
@@ -21,6 +26,9 @@ Mutation mutation_of(const Batch& batch, Mutation::Kind kind) {
   }
   for (size_t device = 0; device < batch.device_count(); ++device) {
     for (size_t row = batch.rows_of(device).begin; row < batch.rows_of(device).end; ++row) {
+      if (bare[row] && !cells[row].empty()) {
+        builder.end_event(batch.device(device), batch.times[row], batch.seqs[row]);
+      }
       for (const auto& [field, value] : cells[row]) {
         builder.add_cell(field, value);
       }
@@ -56,17 +64,17 @@ uint64_t copy_store(const Path& source, std::deque<Store>& stores) {
   DataFolder(std::make_shared<Disk>(), source).read_catalog();  // or a mistyped one would be made
   const Store store({.folder = source});
   const Snapshot snapshot = store.snapshot();
-  const auto scan = [&](Part part) {
+  const auto scan = [&](Part part, const FieldSet& fields) {
     Merge rows;
-    snapshot.scan(rows, {}, {.part = part});
+    snapshot.scan(rows, {.fields = fields}, {.part = part});
     return rows;
   };
   uint64_t events = 0;
-  for (Merge rows = scan(Part::rows); const auto batch = rows.next();) {
+  for (Merge rows = scan(Part::rows, FieldSet::stored()); const auto batch = rows.next();) {
     distribute(mutation_of(*batch, Mutation::Kind::write), stores);
     events += batch->size();
   }
-  for (Merge rows = scan(Part::labels); const auto batch = rows.next();) {
+  for (Merge rows = scan(Part::labels, {}); const auto batch = rows.next();) {
     distribute(labels_of(*batch), stores);
   }
   for (Merge rows = snapshot.scan_registry(); const auto batch = rows.next();) {

@@ -166,6 +166,12 @@ FieldSet FieldSet::none() {
   return fields;
 }
 
+FieldSet FieldSet::stored() {
+  FieldSet fields;
+  fields.has_mark_ = true;
+  return fields;
+}
+
 void FieldSet::add_name(std::string name) {
   const auto place = std::ranges::lower_bound(names_, name);
   names_.insert(place, std::move(name));
@@ -180,6 +186,9 @@ void FieldSet::add_pattern(std::string pattern) {
 }
 
 bool FieldSet::contains(std::string_view field) const {
+  if (field == kBareMark) {
+    return has_mark_;
+  }
   return all_ || std::binary_search(names_.begin(), names_.end(), field) ||
          std::ranges::any_of(patterns_,
                              [&](const std::string& pattern) { return matches(pattern, field); });

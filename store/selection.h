@@ -54,10 +54,18 @@ class DeviceSet {
   std::shared_ptr<const std::vector<std::string>> list_;
 };
 
+// The column in which the store marks the rows that were written with no reading. It merges and
+// expires like a field of no family, and keeps such an event when the readings that share its key
+// go, whether or not the two were merged first. It is not UTF-8, so no field has this name.
+constexpr std::string_view kBareMark = "\xff";
+
 // A set of field names. It starts as all.
 class FieldSet {
  public:
   static FieldSet none();
+
+  // All fields and kBareMark, which no other set contains. Rows are copied with this one.
+  static FieldSet stored();
 
   // Each has no effect on the set of all. In a pattern, `*` matches any text.
   void add_name(std::string name);
@@ -75,6 +83,7 @@ class FieldSet {
 
  private:
   bool all_ = true;
+  bool has_mark_ = false;
   std::vector<std::string> names_;  // sorted
   std::vector<std::string> patterns_;
 };

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "store/batch/merge.h"
@@ -26,8 +25,8 @@ struct Snapshot {
   std::shared_ptr<const Memtable> frozen;  // being flushed, or null
   std::shared_ptr<const Memtable> active;
   Position position = 0;
-  std::shared_ptr<const std::vector<PackedRows>> packed;  // by tablet, in place of the memtables
-  std::vector<std::shared_ptr<const PackedRows>> packed_labels;
+  // In place of the memtables: by tablet, and then the labels if it keeps them.
+  std::shared_ptr<const std::vector<PackedRows>> packed;
   Tombstones packed_tombstones;  // those of the memtables that it has let go
   Expiry expiry;
 
@@ -71,12 +70,25 @@ struct Snapshot {
  private:
   Mask mask() const;
   void scan_labels(Merge& merge, const Selection& selection, const ScanOptions& options) const;
-  std::vector<std::shared_ptr<const PackedRows>> pack_labels(const DeviceSet& devices) const;
-};
+  PackedRows pack(size_t tablet, const Selection& selection, Part part, const Mask& mask) const;
+  PackedRows pack_labels(const DeviceSet& devices) const;
 
-// Adds to a merge the runs of some generations, oldest first, that overlap the selection.
-void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
-              const std::shared_ptr<const Selection>& selection, const Key& from = {},
-              const Mask& mask = {});
+  // The selection with only the devices that a tablet may hold.
+  std::shared_ptr<Selection> in_tablet(const Selection& selection, size_t tablet) const;
+
+  // Adds a tablet's rows that are in no run yet.
+  void add_memory(Merge& merge, size_t tablet, Part part,
+                  const std::shared_ptr<const Selection>& selection, const Key& from,
+                  const Mask& mask = {}) const;
+
+  template <typename Visit>
+  void for_each_memtable(size_t tablet, const Selection& selection, Visit&& visit) const {
+    for (const auto* memtable : {&frozen, &active}) {
+      if (*memtable && selection.overlaps((*memtable)->extent(tablet).span)) {
+        visit(*memtable);
+      }
+    }
+  }
+};
 
 }  // namespace tablesalt

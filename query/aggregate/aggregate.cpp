@@ -4,7 +4,7 @@
 #include "query/aggregate/group_rows.h"
 #include "query/aggregate/shard_groups.h"
 #include "query/output/csv.h"
-#include "query/scan/last_readings.h"
+#include "query/scan/column_names.h"
 
 namespace tablesalt {
 namespace {

@@ -1,13 +1,14 @@
 #include "query/changes/change_text.h"
 
+#include <utility>
+
 #include "base/json_text.h"
-#include "query/changes/delete_text.h"
 #include "query/list/event_text.h"
 #include "store/labels/label_change.h"
 
 namespace tablesalt {
 
-size_t ChangeText::set_commit(const Committed& commit) {
+uint64_t ChangeText::set_commit(const Committed& commit) {
   commit_ = &commit;
   fields_.assign(commit.names.size(), {});
   keys_.clear();
@@ -16,18 +17,21 @@ size_t ChangeText::set_commit(const Committed& commit) {
     case Mutation::Kind::labels:
       return commit.events.size();
     case Mutation::Kind::erase:
-      return delete_parts(commit.erased, devices_);
+      if (std::exchange(delete_position_, commit.position) != commit.position) {
+        delete_.emplace(commit.erased, devices_, shard_);
+      }
+      return delete_->end();
     default:
       return 0;
   }
 }
 
-bool ChangeText::write(Bytes& out, size_t index) {
+bool ChangeText::write(Bytes& out, uint64_t& index) {
   const Mutation::Kind kind = commit_->mutation.kind();
   if (kind == Mutation::Kind::erase) {
-    return write_delete(out, commit_->erased, devices_, shard_, index, style_);
+    return delete_->write(out, index, style_);
   }
-  const EventRecord event = commit_->events[index];
+  const EventRecord event = commit_->events[index++];
   if (!devices_.is_all() && !devices_.contains(Mutation::device_of(event))) {
     return false;
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "query/changes/delete_text.h"
 #include "query/output/style.h"
 #include "store/history.h"
 #include "store/selection.h"
@@ -16,11 +18,12 @@ class ChangeText {
   ChangeText(DeviceSet devices, Shard shard, Style style)
       : devices_(std::move(devices)), shard_(shard), style_(style) {}
 
-  // Returns how many changes it has, to any device. It must live while they are written.
-  size_t set_commit(const Committed& commit);
+  // Returns the index at which its changes end. It must live while they are written.
+  uint64_t set_commit(const Committed& commit);
 
-  // Appends a comma and one of those, unless it is to other devices. Returns whether it did.
-  bool write(Bytes& out, size_t index);
+  // Appends a comma and the change at an earlier index, unless it is to other devices, and moves
+  // `index` past it. Returns whether it appended.
+  bool write(Bytes& out, uint64_t& index);
 
  private:
   struct KeyText {
@@ -38,6 +41,8 @@ class ChangeText {
   const Committed* commit_ = nullptr;
   std::vector<KeyText> fields_;
   Bytes keys_;
+  std::optional<DeleteText> delete_;  // kept, because it may fill many pages
+  Position delete_position_ = 0;
 };
 
 }  // namespace tablesalt

@@ -1,52 +1,18 @@
 #include "query/changes/delete_text.h"
 
-#include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "base/json_text.h"
+#include "query/changes/utf8_bound.h"
 #include "query/list/event_text.h"
 
 namespace tablesalt {
 namespace {
 
 constexpr size_t kDevicesInPart = 64;
-
-const std::vector<std::string>* list_of(const Selection& erased, const DeviceSet& shown) {
-  return erased.devices.list() != nullptr ? erased.devices.list() : shown.list();
-}
-
-// The least UTF-8 text that is not before `bound`, if there is one. No id lies between the two,
-// and JSON can hold only UTF-8.
-std::optional<std::string> rounded_up(const std::string& bound) {
-  using boost::nowide::utf::convert_string;
-  std::u32string text = convert_string<char32_t>(bound.data(), bound.data() + bound.size());
-  const auto bytes = [&] { return convert_string<char>(text.data(), text.data() + text.size()); };
-  while (!bound.starts_with(bytes())) {
-    text.pop_back();
-  }
-  if (bytes() == bound) {
-    return bound;
-  }
-  constexpr char32_t kSurrogates = 0x800;
-  constexpr char32_t kScalars = 0x110000 - kSurrogates;
-  for (text.push_back(0); !text.empty(); text.pop_back()) {
-    const auto ending_in = [&](char32_t scalar) {
-      text.back() = scalar < 0xd800 ? scalar : scalar + kSurrogates;
-      return bytes();
-    };
-    if (ending_in(kScalars - 1) >= bound) {
-      char32_t below = 0;
-      for (char32_t step = 1 << 20; step > 0; step /= 2) {
-        below += below + step < kScalars && ending_in(below + step) < bound ? step : 0;
-      }
-      return ending_in(below + 1);
-    }
-  }
-  return std::nullopt;
-}
 
 void add_text(Bytes& out, std::string_view name, std::string_view text) {
   append_event_key(out, name);
@@ -93,53 +59,77 @@ void add_range(Bytes& out, const DeviceSet& range) {
   }
 }
 
-// Adds nothing if there are none.
-void add_devices(Bytes& out, const Selection& erased, const DeviceSet& shown, size_t part) {
-  const auto* const list = list_of(erased, shown);
-  if (list == nullptr) {
-    DeviceSet range = erased.devices;
-    range.intersect(shown);
-    add_range(out, range);
-    return;
+}  // namespace
+
+DeleteText::DeleteText(Selection erased, DeviceSet shown, const Shard& shard)
+    : erased_(std::move(erased)), shown_(std::move(shown)), shard_(shard) {
+  if (const auto* const listed = erased_.devices.list()) {
+    end_ = listed->size();
+  } else if (const auto* const asked = shown_.list()) {
+    for (auto device = std::ranges::lower_bound(*asked, erased_.devices.first());
+         device != asked->end() && erased_.devices.contains(*device); ++device) {
+      hashed_.emplace_back(stable_hash(*device) / 2, *device);  // halved, so that there is an end
+    }
+    std::ranges::sort(hashed_);
+    end_ = hashed_.empty() ? 0 : hashed_.back().first + 1;
   }
+}
+
+std::vector<std::string> DeleteText::take_listed(uint64_t& index) const {
   std::vector<std::string> devices;
-  for (size_t i = part * kDevicesInPart; i < std::min(list->size(), (part + 1) * kDevicesInPart);
-       ++i) {
-    if (const std::string& device = (*list)[i];
-        erased.devices.contains(device) && shown.contains(device)) {
+  for (const uint64_t stop = std::min(end_, index + kDevicesInPart); index < stop; ++index) {
+    if (const std::string& device = (*erased_.devices.list())[index]; shown_.contains(device)) {
       devices.push_back(device);
     }
   }
-  add_texts(out, "device", devices);
+  return devices;
 }
 
-}  // namespace
-
-size_t delete_parts(const Selection& erased, const DeviceSet& shown) {
-  const auto* const list = list_of(erased, shown);
-  return list != nullptr ? (list->size() + kDevicesInPart - 1) / kDevicesInPart : 1;
+// Devices that share a hash come in one part.
+std::vector<std::string> DeleteText::take_hashed(uint64_t& index) const {
+  std::vector<std::string> devices;
+  for (auto next = std::ranges::lower_bound(hashed_, index, {}, &Hashed::first);
+       next != hashed_.end() && (devices.size() < kDevicesInPart || next->first < index); ++next) {
+    devices.emplace_back(next->second);
+    index = next->first + 1;
+  }
+  std::ranges::sort(devices);
+  return devices;
 }
 
-bool write_delete(Bytes& out, const Selection& erased, const DeviceSet& shown, const Shard& shard,
-                  size_t part, Style& style) {
+// Adds nothing if there are none.
+void DeleteText::add_devices(Bytes& out, uint64_t& index) const {
+  if (erased_.devices.list() != nullptr) {
+    add_texts(out, "device", take_listed(index));
+  } else if (shown_.list() != nullptr) {
+    add_texts(out, "device", take_hashed(index));
+  } else {
+    DeviceSet range = erased_.devices;
+    range.intersect(shown_);
+    add_range(out, range);
+    index = end_;
+  }
+}
+
+bool DeleteText::write(Bytes& out, uint64_t& index, Style& style) const {
   Bytes members;
-  add_devices(members, erased, shown, part);
+  add_devices(members, index);
   if (members.empty()) {
     return false;
   }
-  if (shard.count > 1 && erased.devices.list() == nullptr) {
-    add_text(members, "shard", fmt::format("{}/{}", shard.index, shard.count));
+  if (shard_.count > 1 && erased_.devices.list() == nullptr) {
+    add_text(members, "shard", fmt::format("{}/{}", shard_.index, shard_.count));
   }
-  if (erased.from != kDawn) {
+  if (erased_.from != kDawn) {
     append_event_key(members, "from");
-    style.append_time(members, erased.from);
+    style.append_time(members, erased_.from);
   }
-  if (erased.to != kDusk) {
+  if (erased_.to != kDusk) {
     append_event_key(members, "to");
-    style.append_time(members, erased.to);
+    style.append_time(members, erased_.to);
   }
-  add_texts(members, "field", erased.fields.names());
-  if (const auto& patterns = erased.fields.patterns(); !patterns.empty()) {
+  add_texts(members, "field", erased_.fields.names());
+  if (const auto& patterns = erased_.fields.patterns(); !patterns.empty()) {
     add_text(members, "fields", fmt::to_string(fmt::join(patterns, ",")));
   }
   out.append(R"(,{"op":"delete","parameters":{)");

@@ -12,7 +12,7 @@ namespace tablesalt {
 struct Place {
   uint64_t epoch = 0;  // 0 in the two below, which fit any shard
   Position position = 0;
-  uint64_t index = 0;  // among the changes of that mutation
+  uint64_t index = 0;  // within that mutation, as ChangeText counts
 
   static constexpr Place oldest() { return {}; }
   static constexpr Place now() { return {.position = std::numeric_limits<Position>::max()}; }

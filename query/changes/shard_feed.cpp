@@ -77,8 +77,8 @@ void ShardFeed::read_ahead(Position first, size_t limit) {
 
 // Returns whether it reached the mutation's end.
 bool ShardFeed::write_changes(ChangePage& page, const Committed& commit, size_t limit) {
-  const size_t count = is_void(commit) ? 0 : text_->set_commit(commit);
-  for (uint64_t& index = page.next.index; index < count; ++index) {
+  const uint64_t end = is_void(commit) ? 0 : text_->set_commit(commit);
+  for (uint64_t& index = page.next.index; index < end;) {
     if (page.changes == limit || page.text.size() >= kPageBytes) {
       return false;
     }

@@ -2,7 +2,7 @@
 
 #include "base/json_text.h"
 #include "query/output/csv.h"
-#include "query/scan/last_readings.h"
+#include "query/scan/column_names.h"
 
 namespace tablesalt {
 namespace {

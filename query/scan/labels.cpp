@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <set>
 #include <utility>
 
 #include "store/labels/label_rows.h"
@@ -129,22 +128,6 @@ DeviceSet with_labels(const Reading& reading, DeviceSet devices, std::span<const
     left.erase(left.begin() + static_cast<ptrdiff_t>(turn));
   }
   return devices;
-}
-
-std::vector<std::string> label_names(const Reading& reading) {
-  const Filter filter{{reading.filter().selection.devices}};
-  Scan scan(reading, filter, {.part = Part::labels});
-  QueryMemory memory(reading.context());
-  std::set<std::string> names;
-  while (const auto batch = scan.next()) {
-    for (const Column& column : batch->columns) {
-      if (std::ranges::find(column.types, Type::text) != column.types.end()) {
-        names.insert(column.name);
-      }
-    }
-    memory.hold(names.size() * (kListedBytes + kMaxLabelNameBytes), kFewerDevices);
-  }
-  return {names.begin(), names.end()};
 }
 
 }  // namespace tablesalt

@@ -58,7 +58,4 @@ class LabelReader {
 DeviceSet with_labels(const Reading& reading, DeviceSet devices, std::span<const Label> labels,
                       QueryMemory& memory);
 
-// The sorted names of the labels that the reading's devices have.
-std::vector<std::string> label_names(const Reading& reading);
-
 }  // namespace tablesalt

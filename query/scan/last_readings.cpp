@@ -1,7 +1,6 @@
 #include "query/scan/last_readings.h"
 
 #include <algorithm>
-#include <set>
 
 namespace tablesalt {
 namespace {
@@ -79,22 +78,6 @@ void LastReadings::keep_readings() {
   if (kept_bytes_ > kBatchWeight) {
     memory_.hold(kept_bytes_, kFewerFields);
   }
-}
-
-std::vector<std::string> field_names(const Reading& reading) {
-  const Filter filter{reading.filter().selection};
-  Scan scan(reading, filter, {.part = Part::summary});
-  QueryMemory memory(reading.context());
-  std::set<std::string> names;
-  while (const auto batch = scan.next()) {
-    for (const Column& column : batch->columns) {
-      names.insert(column.name);
-    }
-    if (names.size() > kMaxFieldsInEvent) {
-      memory.hold(names.size() * kNodeBytes, kFewerFields);
-    }
-  }
-  return {names.begin(), names.end()};
 }
 
 }  // namespace tablesalt

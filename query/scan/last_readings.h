@@ -59,7 +59,4 @@ class LastReadings {
   std::vector<std::pair<size_t, size_t>> places_;  // column and cell
 };
 
-// The sorted names of the selected fields that the selected devices have.
-std::vector<std::string> field_names(const Reading& reading);
-
 }  // namespace tablesalt

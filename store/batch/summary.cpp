@@ -1,19 +1,15 @@
 #include "store/batch/summary.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace tablesalt {
 
 std::vector<Range> summary_rows(const Batch& batch) {
   std::vector<uint8_t> wanted(batch.size());
-  const std::vector<uint8_t> has_cell = batch.rows_with_cells();
   Array<Row> device_end(batch.size());
   for (size_t device = 0; device < batch.device_count(); ++device) {
     const Range rows = batch.rows_of(device);
     wanted[rows.end - 1] = 1;
-    if (const void* const bare = memrchr(&has_cell[rows.begin], 0, rows.size())) {
-      wanted[static_cast<const uint8_t*>(bare) - has_cell.data()] = 1;
-    }
     std::fill_n(&device_end[rows.begin], rows.size(), static_cast<Row>(rows.end));
   }
   for (const Column& column : batch.columns) {

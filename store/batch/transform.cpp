@@ -32,4 +32,9 @@ Merge transformed(Merge rows, std::function<Batch(Batch)> keep) {
   return left;
 }
 
+Batch with_fields(Batch batch, const FieldSet& fields) {
+  std::erase_if(batch.columns, [&](const Column& column) { return !fields.contains(column.name); });
+  return batch;
+}
+
 }  // namespace tablesalt

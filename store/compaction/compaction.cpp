@@ -5,6 +5,7 @@
 #include "store/compaction/policy.h"
 #include "store/labels/live_rows.h"
 #include "store/run/run_writer.h"
+#include "store/run_scan.h"
 
 namespace tablesalt {
 namespace {
@@ -85,10 +86,13 @@ Compaction::Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapsh
                        std::span<const Generation> inputs, WindowSize window, bool rewrite)
     : folder_(std::move(folder)),
       inputs_(inputs.begin(), inputs.end()),
+      tablet_(tablet),
       window_(window),
       rewrite_(rewrite),
-      mask_(snapshot.mask_of(tablet)),
-      applied_(snapshot.applied()) {
+      mask_(snapshot.runs_only().mask_of(tablet)),
+      applied_(snapshot.runs_only().applied()),
+      uncounted_(snapshot.mask_of(tablet)),
+      started_at_(snapshot.position) {
   output_.tier = std::ranges::max(inputs_, {}, &Generation::tier).tier + (rewrite ? 0 : 1);
   output_.last = inputs_.back().last;
   if (mask_.expiry.rules() && !overlaps_older_run(snapshot.catalog->tablet(tablet), inputs)) {
@@ -101,7 +105,8 @@ bool Compaction::step(const std::function<void()>& checkpoint) {
     plan(checkpoint);
   }
   if (cuts_.size() > 1) {
-    Merge rows = merge_of(inputs_, Part::rows, mask_, {.from = cuts_[0], .to = cuts_[1]});
+    Merge rows = merge_of(inputs_, Part::rows, mask_,
+                          {.from = cuts_[0], .to = cuts_[1], .fields = FieldSet::stored()});
     rows =
         drops_removed_labels_ ? live_label_rows(std::move(rows)) : surplus_.trim(std::move(rows));
     if (auto run = write_run(folder_, std::move(rows), applied_, Part::rows, checkpoint)) {
@@ -123,7 +128,7 @@ bool Compaction::step(const std::function<void()>& checkpoint) {
 
 void Compaction::plan(const std::function<void()>& checkpoint) {
   if (!limited_fields_.is_none()) {
-    surplus_ = Surplus(merge_of(inputs_, Part::rows, mask_, {.fields = limited_fields_}),
+    surplus_ = Surplus(merge_of(inputs_, Part::rows, uncounted_, {.fields = limited_fields_}),
                        *mask_.expiry.rules(), checkpoint);
   }
   if (rewrite_ || !surplus_.empty() || !is_well_packed(inputs_, window_)) {
@@ -156,6 +161,20 @@ void Compaction::plan_windows(const std::function<void()>& checkpoint) {
     }
   }
   cuts_.push_back(kDusk);
+}
+
+bool Compaction::has_miscounted(const Snapshot& now) const {
+  return std::ranges::any_of(now.mask_of(tablet_).tombstones, [&](const auto& tombstone) {
+    return tombstone->position > started_at_ && surplus_.counts_on(tombstone->selection);
+  });
+}
+
+void Compaction::start_over() {
+  limited_fields_ = FieldSet::none();
+  surplus_ = {};
+  planned_ = false;
+  cuts_.clear();
+  output_ = {.tier = output_.tier, .last = output_.last};
 }
 
 void Compaction::install(Tablet& tablet) const {

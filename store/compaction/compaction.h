@@ -13,13 +13,13 @@ namespace tablesalt {
 
 // What a mask leaves of the selected rows of some generations.
 Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
-               Selection selection = {});
+               Selection selection = {.fields = FieldSet::stored()});
 
 // The merge of some neighbouring generations of a tablet into one, whose runs each hold a window of
 // time. It goes a window at a time, so that small merges need not wait for a large one.
 class Compaction {
  public:
-  // `inputs` are of that tablet in a snapshot of runs only. The output lacks what its deletes and
+  // `inputs` are of that tablet in the snapshot. The output lacks what its flushed deletes and its
   // rules remove, but unless `rewrite` is set, runs that are well packed are kept as they are.
   Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapshot, size_t tablet,
              std::span<const Generation> inputs, WindowSize window, bool rewrite);
@@ -29,6 +29,13 @@ class Compaction {
 
   // Does the next piece, and returns whether that was the last. `checkpoint` may throw to give up.
   bool step(const std::function<void()>& checkpoint);
+
+  // Whether a delete that has come since the start took readings that max_versions counted, so that
+  // the result lacks some that are now within the limit.
+  bool has_miscounted(const Snapshot& now) const;
+
+  // Begins again without max_versions, so that no run of deletes can keep it from ending.
+  void start_over();
 
   // Puts the result in place of the inputs.
   void install(Tablet& tablet) const;
@@ -42,10 +49,13 @@ class Compaction {
 
   std::shared_ptr<RunFolder> folder_;
   std::vector<Generation> inputs_;
+  size_t tablet_;
   WindowSize window_;
   bool rewrite_;
   Mask mask_;
   Applied applied_;
+  Mask uncounted_;  // what max_versions does not count: that, and what unflushed deletes hide
+  Position started_at_;
   FieldSet limited_fields_ = FieldSet::none();  // those that max_versions may trim here
   Surplus surplus_;
   bool planned_ = false;

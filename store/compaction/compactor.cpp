@@ -147,18 +147,19 @@ bool Compactor::sweep(size_t tablet, const std::function<void()>& checkpoint) {
 bool Compactor::advance(size_t tablet, const std::function<void()>& checkpoint) {
   Lane& lane = lanes_[tablet];
   {
-    const Snapshot snapshot = contents_.snapshot().runs_only();
+    const Snapshot snapshot = contents_.snapshot();
     const Tablet& generations = snapshot.catalog->tablet(tablet);
     const auto due =
         pick_merge({std::ranges::upper_bound(generations, lane.claimed(), {}, &Generation::last),
                     generations.end()});
-    if (std::exchange(lane.wants_full, false) && !is_fully_compacted(snapshot, tablet)) {
+    if (std::exchange(lane.wants_full, false) &&
+        !is_fully_compacted(snapshot.runs_only(), tablet)) {
       lane.stack.emplace_back(folder_.runs(), snapshot, tablet, generations, options_.window, true);
       lane.in_full = true;
     } else if (!due.empty()) {
       lane.stack.emplace_back(folder_.runs(), snapshot, tablet, due, options_.window, false);
     }
-    if (tablet == contents_.snapshot().tablets() && !lane.stack.empty() &&
+    if (tablet == snapshot.tablets() && !lane.stack.empty() &&
         lane.stack.back().starts_at(generations.front())) {
       lane.stack.back().drop_removed_labels();
     }
@@ -166,11 +167,17 @@ bool Compactor::advance(size_t tablet, const std::function<void()>& checkpoint) 
   if (lane.stack.empty()) {
     return false;
   }
-  if (lane.stack.back().step(checkpoint)) {
-    contents_.commit([&](Catalog& catalog) { lane.stack.back().install(catalog.tablet(tablet)); });
-    lane.stack.pop_back();
-    lane.in_full = lane.in_full && !lane.stack.empty();
+  Compaction& newest = lane.stack.back();
+  if (!newest.step(checkpoint)) {
+    return true;
   }
+  if (newest.has_miscounted(contents_.snapshot())) {
+    newest.start_over();
+    return true;
+  }
+  contents_.commit([&](Catalog& catalog) { newest.install(catalog.tablet(tablet)); });
+  lane.stack.pop_back();
+  lane.in_full = lane.in_full && !lane.stack.empty();
   return true;
 }
 

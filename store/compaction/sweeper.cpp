@@ -90,8 +90,11 @@ bool Sweeper::weigh(const Run& run, Part part, const Turn& turn) {
        !is_time_to_weigh(run.span(), loss.weighed.expiry, turn.snapshot.applied().expiry))) {
     return false;
   }
-  const auto add_weight = [&](const Selection& place, const Mask& mask) {
-    const auto source = run.source(part, std::make_shared<const Selection>(place));
+  const auto add_weight = [&](Selection place, const Mask& mask) {
+    if (place.fields.is_all()) {
+      place.fields = FieldSet::stored();
+    }
+    const auto source = run.source(part, std::make_shared<const Selection>(std::move(place)));
     std::optional<Batch> batch;
     for (Key from; loss.weight * kShare <= run.info().weight && (batch = source->read(from));) {
       turn.checkpoint();

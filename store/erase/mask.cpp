@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "store/batch/transform.h"
 #include "store/erase/strikeout.h"
 
 namespace tablesalt {
@@ -45,9 +46,6 @@ void strike_expired(Strikeout& out, const Expiry& expiry) {
   const auto rows_before = [&](Nanos cutoff) {
     return cutoff > first ? rows_selected(batch, {.to = cutoff}) : std::vector<Range>();
   };
-  for (const Range rows : rows_before(expiry.default_cutoff())) {
-    out.strike_if_empty(rows);
-  }
   for (size_t column = 0; column < batch.columns.size(); ++column) {
     for (const Range rows : rows_before(expiry.cutoff(batch.columns[column].name))) {
       out.strike_cells(column, rows);
@@ -55,26 +53,15 @@ void strike_expired(Strikeout& out, const Expiry& expiry) {
   }
 }
 
-// Whether a row's fate can depend on which fields it has.
-bool tells_fields_apart(const Mask& mask) {
-  return mask.expiry.earliest_cutoff() != mask.expiry.latest_cutoff() ||
-         std::ranges::any_of(mask.tombstones, [](const auto& tombstone) {
-           return !tombstone->selection.fields.is_all();
-         });
-}
-
 class MaskedSource final : public Source {
  public:
-  MaskedSource(std::unique_ptr<Source> source, Mask mask, bool keys_only)
-      : source_(std::move(source)), mask_(std::move(mask)), keys_only_(keys_only) {}
+  MaskedSource(std::unique_ptr<Source> source, Mask mask, std::shared_ptr<const Selection> wanted)
+      : source_(std::move(source)), mask_(std::move(mask)), wanted_(std::move(wanted)) {}
 
   std::optional<Batch> read(Key& from) override {
     while (auto batch = source_->read(from)) {
       if (Batch left = mask_.apply(std::move(*batch)); !left.empty()) {
-        if (keys_only_) {
-          left.columns.clear();
-        }
-        return left;
+        return with_fields(std::move(left), wanted_->fields);
       }
     }
     return std::nullopt;
@@ -83,7 +70,7 @@ class MaskedSource final : public Source {
  private:
   std::unique_ptr<Source> source_;
   Mask mask_;
-  bool keys_only_;
+  std::shared_ptr<const Selection> wanted_;
 };
 
 }  // namespace
@@ -116,6 +103,13 @@ bool Mask::hides_all(const DeviceSet& devices, TimeSpan span) const {
              });
 }
 
+bool Mask::tells_fields_apart() const {
+  return expiry.earliest_cutoff() != expiry.latest_cutoff() ||
+         std::ranges::any_of(tombstones, [](const auto& tombstone) {
+           return !tombstone->selection.fields.is_all();
+         });
+}
+
 Batch Mask::apply(Batch batch) const {
   Strikeout out(std::move(batch));
   for (const auto& tombstone : tombstones) {
@@ -134,11 +128,10 @@ std::unique_ptr<Source> Mask::cover(std::shared_ptr<const Selection> selection,
   }
   auto read = std::make_shared<Selection>(*selection);
   read->from = std::max(read->from, expiry.earliest_cutoff());
-  const bool keys_only = read->fields.is_none();
-  if (keys_only && tells_fields_apart(*this)) {
-    read->fields = FieldSet();
+  if ((read->fields.is_none() || read->fields.is_all()) && tells_fields_apart()) {
+    read->fields = FieldSet::stored();
   }
-  return std::make_unique<MaskedSource>(open(std::move(read)), *this, keys_only);
+  return std::make_unique<MaskedSource>(open(std::move(read)), *this, std::move(selection));
 }
 
 }  // namespace tablesalt

@@ -24,6 +24,9 @@ struct Mask {
   // Whether it is sure to leave nothing of these devices within the span.
   bool hides_all(const DeviceSet& devices, TimeSpan span) const;
 
+  // Whether a row's fate can depend on which fields it has.
+  bool tells_fields_apart() const;
+
   // What is left of a batch, which may be no rows. A row that lacks some of its fields is judged by
   // those it has.
   Batch apply(Batch batch) const;

@@ -38,7 +38,7 @@ void Strikeout::strike_cells(size_t column, Range rows) {
   const Range cells = struck.cells_in(rows);
   for (size_t cell = cells.begin; cell < cells.end; ++cell) {
     struck.types[cell] = kStruck;
-    strike_if_empty({struck.rows[cell], struck.rows[cell] + size_t{1}});
+    mark({struck.rows[cell], struck.rows[cell] + size_t{1}}, Fate::gone_if_empty);
   }
 }
 

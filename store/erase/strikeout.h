@@ -6,7 +6,7 @@
 
 namespace tablesalt {
 
-// Takes rows and readings out of a batch. An event goes with its last reading.
+// Takes rows and readings out of a batch. A row goes with its last cell.
 class Strikeout {
  public:
   explicit Strikeout(Batch batch) : batch_(std::move(batch)) {}
@@ -16,7 +16,6 @@ class Strikeout {
 
   void strike_rows(Range rows) { mark(rows, Fate::gone); }
   void strike_cells(size_t column, Range rows);
-  void strike_if_empty(Range rows) { mark(rows, Fate::gone_if_empty); }
 
   // What is left, which may be no rows.
   Batch finish() &&;

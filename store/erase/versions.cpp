@@ -1,5 +1,6 @@
 #include "store/erase/versions.h"
 
+#include <algorithm>
 #include <deque>
 
 #include "store/batch/transform.h"
@@ -77,6 +78,16 @@ Surplus::Surplus(Merge rows, const Retention& rules, const std::function<void()>
     }
   }
   end_device();
+}
+
+bool Surplus::counts_on(const Selection& selection) const {
+  const auto is_reached = [&](const Floor& floor) {
+    return floor.time < selection.to && selection.fields.contains(floor.field);
+  };
+  return std::ranges::any_of(floors_, [&](const auto& device) {
+    return selection.devices.contains(device.first) &&
+           std::ranges::any_of(device.second, is_reached);
+  });
 }
 
 Merge Surplus::trim(Merge rows) const {

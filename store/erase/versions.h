@@ -24,6 +24,9 @@ class Surplus {
 
   bool empty() const { return floors_.empty(); }
 
+  // Whether the selection may hold readings that stay in the place of some of the surplus.
+  bool counts_on(const Selection& selection) const;
+
   // Any of the inputs' rows, without the surplus. It refers to this object.
   Merge trim(Merge rows) const;
 

@@ -72,6 +72,17 @@ Segment LogSegments::start(Position first) {
   return segment;
 }
 
+// The file reads the same at either size, so this needs no sync, and may fail.
+void LogSegments::shrink(const File& segment, uint64_t used_bytes) const {
+  try {
+    if (retention_ > 0) {
+      disk_.truncate(segment, used_bytes);
+    }
+  } catch (const Error& error) {
+    spdlog::warn("history takes more disk than it needs: {}", error.message());
+  }
+}
+
 // Writers wait meanwhile, so a backlog is left to the sweep. Two at a time is more than come.
 void LogSegments::release(Position flushed) {
   {

@@ -31,6 +31,10 @@ class LogSegments {
   // where the file need not grow.
   Segment start(Position first);
 
+  // Cuts a segment that has a successor down to the bytes in use, if it is going to be kept. It has
+  // room to grow, or the size of the file that it reuses.
+  void shrink(const File& segment, uint64_t used_bytes) const;
+
   // Lets the segments up to `flushed` go, when their time comes. It is where one of them ends.
   void release(Position flushed);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 
@@ -58,8 +59,11 @@ void LogWriter::trim() {
 }
 
 void LogWriter::start_segment() {
-  file_.reset();
+  const std::optional<File> ended = std::exchange(file_, std::nullopt);
   const Segment segment = segments_->start(last_ + 1);
+  if (ended) {
+    segments_->shrink(*ended, offset_ + kFrameHeaderBytes);
+  }
   File file(segment.path, O_WRONLY);
   seed_ = frame_seed(segments_->epoch(), segment);
   offset_ = kSegmentHeaderBytes;

@@ -48,7 +48,7 @@ class MemtableSource::Builder {
         batch_.seqs.push_back(event.record.seq());
       }
       if (!fields_.is_none()) {
-        add_cells(event);
+        event.record.has_cells() ? add_cells(event) : add_mark();
       }
       previous = &event;
     }
@@ -61,6 +61,9 @@ class MemtableSource::Builder {
     for (Filling& filling : filling_) {
       filling.column.resize(filling.count);
       batch_.columns.push_back(std::move(filling.column));
+    }
+    if (marks_.size() > 0 && fields_.contains(kBareMark)) {
+      batch_.columns.push_back(std::move(marks_));
     }
     std::ranges::sort(batch_.columns, {}, &Column::name);
     return std::move(batch_);
@@ -104,6 +107,16 @@ class MemtableSource::Builder {
     weight_ += weight;
   }
 
+  void add_mark() {
+    if (const auto row = static_cast<Row>(batch_.size() - 1);
+        marks_.rows.empty() || marks_.rows.back() != row) {
+      const Value mark = Value::boolean(true);
+      marks_.rows.push_back(row);
+      marks_.types.push_back(mark.type);
+      marks_.bits.push_back(mark.bits);
+    }
+  }
+
   int32_t slot_of(const Memtable::Field& field) {
     return field.id < slots_.size() && slots_[field.id] != kUnseen ? slots_[field.id]
                                                                    : add_slot(field);
@@ -121,6 +134,7 @@ class MemtableSource::Builder {
   const FieldSet& fields_;
   Batch batch_;
   std::vector<Filling> filling_;
+  Column marks_{std::string(kBareMark)};
   std::vector<int32_t> slots_;  // by field id: an index into filling_
   size_t weight_ = 0;
   bool ended_ = false;
@@ -174,10 +188,9 @@ const std::vector<Memtable::Event>& MemtableSource::sorted_events(const Memtable
   return events_;
 }
 
-// Goes back from the last event, and keeps those with a field that no later one has, and the last
-// with no field. Once it has
-// seen all the names of a mutation, it can pass over the events that use those names without
-// reading them.
+// Chooses as summary_rows does, but before any column is built. It goes back from the last event,
+// and keeps those with a field that no later one has, and the last with no field. Once it has seen
+// all the names of a mutation, it passes over the events that use those names without reading them.
 void MemtableSource::keep_summary() {
   ++summaries_;
   const auto is_seen = [&](const Memtable::Field& field) {

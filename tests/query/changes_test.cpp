@@ -53,8 +53,9 @@ TEST(ChangeFeed, FailingShardEndsOneReplyAndFailsTheNext) {
 std::vector<std::string> parts_of(const Selection& erased, const DeviceSet& shown = {}) {
   std::vector<std::string> parts;
   Style style;
-  for (size_t part = 0; part < delete_parts(erased, shown); ++part) {
-    if (Bytes out; write_delete(out, erased, shown, {}, part, style)) {
+  const DeleteText text(erased, shown, {});
+  for (uint64_t index = 0; index < text.end();) {
+    if (Bytes out; text.write(out, index, style)) {
       parts.emplace_back(out.view().substr(out.view().rfind('{')));
     }
   }

@@ -121,6 +121,28 @@ TEST_F(ChangesTest, LabelWritesThatLostARaceAreNoChanges) {
   EXPECT_THAT(changes("cursor=oldest").changes, SizeIs(1));
 }
 
+TEST_F(ChangesTest, PagedDeleteSkipsNoDeviceWhenAnotherLosesItsLabel) {
+  start();
+  http::Client client = server_->client();
+  std::string labels;
+  for (int i = 100; i < 300; ++i) {
+    labels += fmt::format(R"({{"device":"d{}","labels":{{"s":"x"}}}})", i) + '\n';
+  }
+  ASSERT_EQ(client.post("/v1/labels", labels).status, 200);
+  Page page = changes("");
+  ASSERT_EQ(client.request("DELETE", "/v1/events?all=true").status, 200);
+  std::string deleted;
+  while (!(page = changes("label=s:x&limit=1&cursor=" + page.next)).changes.empty()) {
+    ASSERT_THAT(page.changes, ElementsAre(HasSubstr(R"("op":"delete")")));
+    deleted += page.changes[0];
+    const std::string first = page.changes[0].substr(page.changes[0].find('[') + 2, 4);
+    ASSERT_EQ(client.request("PUT", "/v1/labels?device=" + first, "{}").status, 200);
+  }
+  for (int i = 100; i < 300; ++i) {
+    EXPECT_THAT(deleted, HasSubstr(fmt::format("d{}", i)));
+  }
+}
+
 std::string escaped(std::string_view text) {
   return boost::urls::encode(text, boost::urls::unreserved_chars);
 }
@@ -188,12 +210,9 @@ class Changer {
   http::Reply write() {
     std::string body;
     for (size_t events = 1 + random_.below(8); events > 0; --events) {
-      // Events with no reading have keys of their own: whether one that shares a key outlives a
-      // delete of that key's fields depends on when the two were merged.
-      size_t cells = random_.below(4);
       body += fmt::format(R"({{"device":"{}","ts":{},"seq":{})", device(), random_.below(6),
-                          cells == 0 ? 2 : random_.below(2));
-      for (; cells > 0; --cells) {
+                          random_.below(2));
+      for (size_t cells = random_.below(4); cells > 0; --cells) {
         body += fmt::format(
             R"(,"{}":{})", field(),
             random_.pick({"1", "-2.50", "1e300", "18446744073709551615", "true", R"("7\n")"}));

@@ -103,6 +103,22 @@ TEST(History, SegmentsGoOldestFirstOnceTheRetentionHasPassed) {
   expect_requests(store->history(), 3, 3);
 }
 
+TEST(History, KeptSegmentTakesWhatItHoldsAndAgesFromItsLastWrite) {
+  ScratchStore store;
+  store.options.change_retention = kDay;
+  const Path log = store.options.folder / "log";
+  store.erase({});
+  write_file(log / "next.tmp", std::string(1 * MiB, 'x'));  // as a large segment leaves it
+  const auto written = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  last_write_time(segment_in(log, 1).path, written);
+  store->flush();
+  store.erase({});
+  store->flush();
+  EXPECT_LT(file_size(segment_in(log, 1).path), 256);
+  EXPECT_LT(file_size(segment_in(log, 2).path), 256);
+  EXPECT_LE(last_write_time(segment_in(log, 1).path), written);
+}
+
 TEST(History, ReadTouchesNothingFarBeforeItsPositionAndNamesDamage) {
   ScratchStore store;
   for (int i = 0; i < 60; ++i) {

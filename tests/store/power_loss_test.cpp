@@ -124,6 +124,9 @@ class Trial::WatchedDisk final : public Disk {
   void write(const File& file, uint64_t offset, std::string_view bytes) override {
     step("write", file.path(), [&] { Disk::write(file, offset, bytes); });
   }
+  void truncate(const File& file, uint64_t size) override {
+    step("truncate", file.path(), [&] { Disk::truncate(file, size); });
+  }
   void rename(const Path& from, const Path& to) override {
     step("rename", from, [&] { Disk::rename(from, to); });
   }

@@ -11,8 +11,12 @@ namespace {
 
 constexpr std::array kFields{"a", "gps.lat", "gps.lon", "state", "temp", "temperature"};
 
-// A key that is written both with and without readings may or may not outlast them.
-constexpr uint64_t kSeqOfEmpty = 3;
+Rows without_marks(Rows rows) {
+  for (auto& [key, cells] : rows) {
+    cells.erase(std::string(kBareMark));
+  }
+  return rows;
+}
 
 std::pair<Type, int64_t> shortest(Type type, int64_t bits) {
   for (; is_decimal(type) && type != Type::integer && bits % 10 == 0; bits /= 10) {
@@ -50,6 +54,9 @@ bool Cell::operator==(const Cell& other) const {
 void add(Rows& rows, const Events& events) {
   for (const auto& [key, cells] : events) {
     Cells& row = rows[key];
+    if (cells.empty()) {
+      row[std::string(kBareMark)] = Value::boolean(true);
+    }
     for (const auto& [name, cell] : cells) {
       row[name] = cell;
     }
@@ -72,7 +79,7 @@ void erase(Rows& rows, const Selection& selection) {
   for (const auto& [key, cells] : selected(rows, selection)) {
     Cells& row = rows.at(key);
     std::ranges::for_each(cells, [&](const auto& cell) { row.erase(cell.first); });
-    if (selection.fields.is_all() || (row.empty() && !cells.empty())) {
+    if (selection.fields.is_all() || row.empty()) {
       rows.erase(key);
     }
   }
@@ -83,12 +90,11 @@ void expire(Rows& rows, const Retention& rules, Nanos now) {
     const auto is_older = [&](std::optional<Nanos> age) {
       return age && row->first.time < now - *age;
     };
-    const size_t expired = std::erase_if(row->second, [&](const auto& cell) {
+    std::erase_if(row->second, [&](const auto& cell) {
       const ColumnFamily* const family = rules.family_of(cell.first);
       return is_older(family != nullptr && family->max_age ? family->max_age : rules.max_age);
     });
-    const bool gone = row->second.empty() && (expired > 0 || is_older(rules.max_age));
-    row = gone ? rows.erase(row) : std::next(row);
+    row = row->second.empty() ? rows.erase(row) : std::next(row);
   }
 }
 
@@ -108,7 +114,7 @@ Rows last_readings(const Rows& rows) {
       seen.clear();
     }
     for (const auto& [name, cell] : row.second) {
-      if (seen.insert(name).second) {
+      if (name != kBareMark && seen.insert(name).second) {
         last[row.first][name] = cell;
       }
     }
@@ -116,7 +122,8 @@ Rows last_readings(const Rows& rows) {
   return last;
 }
 
-::testing::AssertionResult same_rows(const Rows& expected, const Rows& actual) {
+::testing::AssertionResult same_rows(const Rows& model, const Rows& actual) {
+  const Rows expected = without_marks(model);
   const auto [wanted, found] = std::ranges::mismatch(expected, actual);
   if (wanted == expected.end() && found == actual.end()) {
     return ::testing::AssertionSuccess();
@@ -260,7 +267,6 @@ Events Dice::events(size_t count) {
         cells[kFields[field]] = cell();
       }
     }
-    row_key.seq = cells.empty() ? kSeqOfEmpty : row_key.seq;
   }
   return made;
 }
@@ -268,7 +274,7 @@ Events Dice::events(size_t count) {
 Rows Dice::rows(size_t most) {
   Rows made;
   add(made, events(most));
-  return made;
+  return without_marks(std::move(made));
 }
 
 Selection Dice::selection() {

@@ -39,7 +39,7 @@ using Cells = std::map<std::string, Cell>;
 using Rows = std::map<RowKey, Cells>;
 using Events = std::vector<std::pair<RowKey, Cells>>;
 
-// Later events win, field by field.
+// Later events win, field by field. One with no reading leaves kBareMark.
 void add(Rows& rows, const Events& events);
 Rows selected(const Rows& rows, const Selection& selection, KeyView from = {});
 
@@ -53,8 +53,8 @@ ColumnFamily family_of(const std::string& pattern, std::optional<Nanos> max_age,
 // Each device's last key and each field's last reading: what a summary must preserve.
 Rows last_readings(const Rows& rows);
 
-// Says where they first differ.
-::testing::AssertionResult same_rows(const Rows& expected, const Rows& actual);
+// Says where they first differ. No scan may show the marks of the model.
+::testing::AssertionResult same_rows(const Rows& model, const Rows& actual);
 
 Mutation mutation_of(const Events& events);
 Batch batch_of(const Rows& rows);

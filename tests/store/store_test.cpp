@@ -53,7 +53,9 @@ class Exercise {
       compare(store_->snapshot(), store_.acknowledged, dice_.selection());
       if (!held_.empty() && dice_.one_in(3)) {
         const Held& held = held_[dice_.below(held_.size())];
-        compare(held.snapshot, held.rows, held.selection);
+        Selection narrower = held.selection;
+        narrower.fields = dice_.one_in(3) ? FieldSet::none() : narrower.fields;
+        compare(held.snapshot, held.rows, narrower);
       }
     }
     reopen();

@@ -1,5 +1,6 @@
 #include <latch>
 
+#include "store/reshard.h"
 #include "store/run/block.h"
 #include "tests/store/scratch_store.h"
 
@@ -154,6 +155,68 @@ TEST_F(Erase, ExpiryIsFreedUnaskedButNotFromASnapshot) {
   EXPECT_TRUE(same_rows(all, scan(before)));
 }
 
+TEST_F(Erase, DetachedSnapshotJudgesARowByAllItsFields) {
+  store_.options.retention = {.families = {family_of("n", 10)}};
+  now_ = 1000;
+  store_.write(series("gone", 0, 1));
+  store_.write(series("stays", 0, 1));
+  store_.write(series("stays", 0, 1, "kept"));
+  for (const char* field : {"n", "kept"}) {
+    for (const Part part : {Part::rows, Part::summary}) {
+      const Snapshot detached =
+          store_->snapshot().detached({.fields = family_of(field, {}).fields}, part);
+      EXPECT_TRUE(same_rows({{{"stays", 0}, {}}},
+                            scan(detached, {.fields = FieldSet::none()}, {.part = part})));
+    }
+  }
+}
+
+TEST_F(Erase, EventWithNoReadingOutlastsTheReadingsAtItsKeyWheneverTheyMerge) {
+  const auto write_both = [&](const std::string& device, bool apart) {
+    store_.write({{{device, 0}, {}}});
+    if (apart) {
+      store_->flush();
+    }
+    store_.write(series(device, 0, 1));
+  };
+  write_both("compacted", true);
+  store_->compact();
+  write_both("flushed", false);
+  write_both("split", true);
+  write_both("unflushed", false);
+  store_.write(series("with a reading only", 0, 1));
+  store_.erase({.fields = family_of("*", {}).fields});
+  const Rows left = {
+      {{"compacted", 0}, {}}, {{"flushed", 0}, {}}, {{"split", 0}, {}}, {{"unflushed", 0}, {}}};
+  EXPECT_TRUE(same_rows(left, scan(store_->snapshot())));
+  store_->compact();
+  EXPECT_TRUE(same_rows(left, scan(store_->snapshot())));
+}
+
+TEST_F(Erase, EventWithNoReadingOutlastsThemAfterAReshardToo) {
+  store_.write({{{"d", 0}, {}}});
+  store_.write(series("d", 0, 2));
+  store_.stop();
+  const Path shards = store_.temp.path() / "shards";
+  reshard(std::array{store_.options.folder}, shards, 1);
+  store_.options.folder = shards / "0";
+  store_.options.tablets.reset();
+  store_.erase({.fields = family_of("n", {}).fields});
+  EXPECT_TRUE(same_rows({{{"d", 0}, {}}}, scan(store_->snapshot())));
+}
+
+TEST_F(Erase, EventWithNoReadingExpiresByTheDefaultAgeThoughItsKeyLivesOn) {
+  sweep_often();
+  store_.options.retention = {.max_age = 10, .families = {family_of("*", 1000)}};
+  store_.write({{{"d", 0}, {}}});
+  store_.write_and_flush(series("d", 0, 1));
+  now_ = 100;
+  expire(store_.acknowledged, store_.options.retention, now_);
+  await_disk_of_acknowledged_rows();
+  store_.erase({.fields = family_of("n", {}).fields});
+  EXPECT_TRUE(same_rows({}, scan(store_->snapshot())));
+}
+
 TEST_F(Erase, NewRulesReachRunsThatOldRulesHaveSwept) {
   store_.options.retention = {.families = {family_of("other", 10)}};
   now_ = 1000;
@@ -175,6 +238,34 @@ TEST_F(Erase, MaxVersionsCountsAcrossWindowsAndLeavesOtherFields) {
   Selection surplus = of_device("a", 0, 700);
   surplus.fields = store_.options.retention.families.front().fields;
   erase(store_.acknowledged, surplus);
+  EXPECT_TRUE(store_.has_all_rows());
+}
+
+TEST_F(Erase, MaxVersionsDoesNotCountWhatAnUnflushedDeleteHides) {
+  store_.options.retention = {.families = {family_of("n", std::nullopt, 2)}};
+  for (size_t flush = 1; flush < kMergeWidth; ++flush) {
+    store_.write_and_flush(series("d", 0, 5));
+  }
+  store_.write(series("d", 0, 5));
+  during("flush", [&] { store_->flush(); }, [&] { store_.erase(of_device("d", 3)); });
+  await_compaction(*store_);
+  erase(store_.acknowledged, of_device("d", 0, 1));
+  EXPECT_TRUE(store_.has_all_rows());
+}
+
+TEST_F(Erase, MaxVersionsDoesNotCountWhatIsDeletedDuringTheCompaction) {
+  store_.options.retention = {.families = {family_of("n", std::nullopt, 2)}};
+  store_.write_and_flush(series("d", 0, 4));
+  during("compact", [&] { store_->compact(); }, [&] { store_.erase(of_device("d", 2)); });
+  EXPECT_TRUE(store_.has_all_rows());
+  eventually([&] { return store_.has_no_stray_runs(); });
+}
+
+TEST_F(Erase, MaxVersionsAppliesDespiteADeleteOfSomethingElse) {
+  store_.options.retention = {.families = {family_of("n", std::nullopt, 2)}};
+  store_.write_and_flush(series("d", 0, 4));
+  during("compact", [&] { store_->compact(); }, [&] { store_.erase(of_device("other")); });
+  erase(store_.acknowledged, of_device("d", 0, 2));
   EXPECT_TRUE(store_.has_all_rows());
 }
 
