@@ -44,7 +44,7 @@ foreach(file ${console})
 endforeach()
 embed_files(tablesalt_server ${served} /openapi.json server/openapi.json)
 
-file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tablesalt ${commands})
 target_link_libraries(tablesalt PRIVATE tablesalt::config)
 target_compile_definitions(tablesalt PRIVATE TABLESALT_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,25 @@
 namespace tablesalt {
 namespace {
 
+CLI::App* add_serve(CLI::App& app, ServeCommand& command) {
+  CLI::App* const serve = app.add_subcommand("serve", "Take and serve events over HTTP");
+  serve->footer("Each setting is also a variable (TABLESALT_MAX_BODY) and a TOML key (max_body).");
+  serve->add_option("--config", command.config_file, "A TOML file of settings")
+      ->type_name("FILE")
+      ->envname("TABLESALT_CONFIG");
+  for (const Setting& setting : settings()) {
+    const auto keep = [&](const std::string& text) {
+      command.flags[std::string(setting.name)] = text;
+    };
+    serve->add_option_function<std::string>(setting.flag(), keep, std::string(setting.help))
+        ->type_name(std::string(setting.kind))
+        ->take_last();
+  }
+  serve->add_flag("--demo", command.is_demo, "Serve a simulated fleet from a temporary folder")
+      ->excludes("--data");
+  return serve;
+}
+
 CLI::App* add_import(CLI::App& app, ImportCommand& command) {
   CLI::App* const import = app.add_subcommand("import", "Send CSV or JSON files to a server");
   import->footer("The token, if the server wants one, comes from TABLESALT_TOKEN.");
@@ -37,6 +56,13 @@ CLI::App* add_import(CLI::App& app, ImportCommand& command) {
   return import;
 }
 
+CLI::App* add_verify(CLI::App& app, std::string& folder) {
+  CLI::App* const verify =
+      app.add_subcommand("verify", "Check every checksum of a stopped store or an unpacked backup");
+  verify->add_option("DIR", folder, "The data folder")->required();
+  return verify;
+}
+
 CLI::App* add_reshard(CLI::App& app, ReshardCommand& command) {
   CLI::App* const reshard =
       app.add_subcommand("reshard", "Copy stores into one new data folder for each shard");
@@ -62,46 +88,18 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "tablesalt " TABLESALT_VERSION);
   app.require_subcommand(1);
 
-  std::map<std::string, std::string> flags;
-  std::string config_file;
-  CLI::App* const serve = app.add_subcommand("serve", "Take and serve events over HTTP");
-  serve->footer("Each setting is also a variable (TABLESALT_MAX_BODY) and a TOML key (max_body).");
-  serve->add_option("--config", config_file, "A TOML file of settings")
-      ->type_name("FILE")
-      ->envname("TABLESALT_CONFIG");
-  for (const Setting& setting : settings()) {
-    const auto keep = [&](const std::string& text) { flags[std::string(setting.name)] = text; };
-    serve->add_option_function<std::string>(setting.flag(), keep, std::string(setting.help))
-        ->type_name(std::string(setting.kind))
-        ->take_last();
-  }
-  bool is_demo = false;
-  serve->add_flag("--demo", is_demo, "Serve a simulated fleet from a temporary folder")
-      ->excludes("--data");
-
-  std::string folder;
-  CLI::App* const verify =
-      app.add_subcommand("verify", "Check every checksum of a stopped store or an unpacked backup");
-  verify->add_option("DIR", folder, "The data folder")->required();
-
+  ServeCommand to_serve;
   ImportCommand to_import;
-  const CLI::App* const import = add_import(app, to_import);
-
   ReshardCommand to_reshard;
-  const CLI::App* const reshard = add_reshard(app, to_reshard);
-  const CLI::App* const detach = add_detach(app, folder);
-
+  std::string folder;
+  int status = 0;
+  add_serve(app, to_serve)->callback([&] { status = serve_command(to_serve); });
+  add_verify(app, folder)->callback([&] { status = verify_command(folder); });
+  add_import(app, to_import)->callback([&] { status = import_command(to_import); });
+  add_reshard(app, to_reshard)->callback([&] { status = reshard_command(to_reshard); });
+  add_detach(app, folder)->callback([&] { status = detach_command(folder); });
   CLI11_PARSE(app, argc, argv);
-  if (reshard->parsed()) {
-    return reshard_command(to_reshard);
-  }
-  if (detach->parsed()) {
-    return detach_command(folder);
-  }
-  if (import->parsed()) {
-    return import_command(to_import);
-  }
-  return serve->parsed() ? serve_command(flags, config_file, is_demo) : verify_command(folder);
+  return status;
 }
 
 }  // namespace

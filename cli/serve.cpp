@@ -9,7 +9,7 @@
 
 #include "base/temp_dir.h"
 #include "cli/commands.h"
-#include "cli/demo.h"
+#include "cli/demo/demo.h"
 #include "config/load_config.h"
 #include "server/cluster_node.h"
 
@@ -86,14 +86,13 @@ void serve_until_told(auto& service, const ServiceOptions& options, const sigset
 
 }  // namespace
 
-int serve_command(std::map<std::string, std::string> flags, const std::string& config_file,
-                  bool is_demo) {
+int serve_command(ServeCommand command) {
   std::optional<TempDir> demo_folder;
-  if (is_demo) {
-    flags["data"] = demo_folder.emplace().path();  // a flag outranks the variable and the file
+  if (command.is_demo) {
+    command.flags["data"] = demo_folder.emplace().path();  // it outranks the variable and the file
   }
-  Config config = load_config(flags, config_file);
-  if (is_demo && config.service.cluster.is_on()) {
+  Config config = load_config(command.flags, command.config_file);
+  if (command.is_demo && config.service.cluster.is_on()) {
     throw Error(Code::bad_config, "--demo is for a single server; leave out the setting nats");
   }
   start_logging(config.log_level);
@@ -110,7 +109,7 @@ int serve_command(std::map<std::string, std::string> flags, const std::string& c
   } else {
     Service service(config.service);
     std::optional<Demo> demo;
-    if (is_demo) {
+    if (command.is_demo) {
       demo.emplace(service, config.service.admin_token);
     }
     serve_until_told(service, config.service, signals);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/settings.h"
+#include "config/quantities.h"
 
 namespace tablesalt {
 namespace {

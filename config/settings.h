@@ -26,9 +26,6 @@ struct Setting {
 
 std::span<const Setting> settings();
 
-// How long to keep readings. Throws an Error about the text.
-Nanos parse_age(std::string_view text);
-
 // It is no Setting, because a flag would show in the list of processes.
 void set_admin_token(Config& config, std::string_view text);
 

@@ -80,6 +80,8 @@ std::unique_ptr<QueryContext> Backend::context_for(const http::Exchange& exchang
                                         cluster ? cluster->other_shards() : OtherShards());
 }
 
+http::Response all_well() { return {.body = Bytes("{\"status\":\"ok\"}\n")}; }
+
 void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work) {
   pool.post([&exchange, work = std::move(work)] {
     try {

@@ -4,7 +4,7 @@
 
 #include "http/message.h"
 #include "server/access/keyring.h"
-#include "server/changes/commit_waiters.h"
+#include "server/commit_waiters.h"
 #include "server/metrics.h"
 #include "server/options.h"
 #include "server/rejects.h"
@@ -56,6 +56,9 @@ struct Backend {
 inline const Token& caller_of(const http::Exchange& exchange) {
   return *static_cast<const Token*>(exchange.caller.get());
 }
+
+// {"status":"ok"}
+http::Response all_well();
 
 // Runs `work` on a pool. If it throws, that is the reply; otherwise `work` sees to it.
 void run_on(ThreadPool& pool, http::Exchange& exchange, std::function<void()> work);

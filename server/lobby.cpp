@@ -1,6 +1,6 @@
 #include "server/lobby.h"
 
-#include "server/operating_routes.h"
+#include "server/backend.h"
 
 namespace tablesalt {
 

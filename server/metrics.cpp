@@ -42,22 +42,30 @@ auto& family(Builder builder, Registry& registry, const std::string& name,
   return builder.Name("tablesalt_" + name).Help(help).Register(registry);
 }
 
-// What the store counts itself is put into a registry of its own for each scrape.
-void describe_store(Registry& registry, const Metrics::Gauges& now) {
-  const auto gauge = [&](const std::string& name, const std::string& help) -> auto& {
-    return family(prometheus::BuildGauge(), registry, name, help);
-  };
-  const auto counter = [&](const std::string& name, const std::string& help) -> auto& {
-    return family(prometheus::BuildCounter(), registry, name, help);
-  };
-  const auto real = [](uint64_t number) { return static_cast<double>(number); };
-  auto& all_events = counter("events_total", "Events stored.").Add({});
-  auto& events = counter("tablet_events_total", "Events written to a tablet.");
-  auto& bytes = gauge("tablet_bytes", "Size of a tablet's runs.");
-  auto& runs = gauge("tablet_runs", "Runs of a tablet.");
-  auto& overlap = gauge("tablet_overlap", "The most runs of a tablet that cover any one time.");
-  auto& damaged = gauge("tablet_damaged_runs", "Runs of a tablet in which a read found damage.");
-  for (size_t id = 0; const TabletStatus& tablet : now.store.tablets) {
+auto& gauge(Registry& registry, const std::string& name, const std::string& help) {
+  return family(prometheus::BuildGauge(), registry, name, help);
+}
+
+auto& counter(Registry& registry, const std::string& name, const std::string& help) {
+  return family(prometheus::BuildCounter(), registry, name, help);
+}
+
+auto& histogram(Registry& registry, const std::string& name, const std::string& help) {
+  return family(prometheus::BuildHistogram(), registry, name, help);
+}
+
+double real(uint64_t number) { return static_cast<double>(number); }
+
+void describe_tablets(Registry& registry, const StoreStatus& store) {
+  auto& all_events = counter(registry, "events_total", "Events stored.").Add({});
+  auto& events = counter(registry, "tablet_events_total", "Events written to a tablet.");
+  auto& bytes = gauge(registry, "tablet_bytes", "Size of a tablet's runs.");
+  auto& runs = gauge(registry, "tablet_runs", "Runs of a tablet.");
+  auto& overlap =
+      gauge(registry, "tablet_overlap", "The most runs of a tablet that cover any one time.");
+  auto& damaged =
+      gauge(registry, "tablet_damaged_runs", "Runs of a tablet in which a read found damage.");
+  for (size_t id = 0; const TabletStatus& tablet : store.tablets) {
     const prometheus::Labels labels{{"tablet", std::to_string(id++)}};
     all_events.Increment(real(tablet.events.total));
     events.Add(labels).Increment(real(tablet.events.total));
@@ -66,24 +74,24 @@ void describe_store(Registry& registry, const Metrics::Gauges& now) {
     overlap.Add(labels).Set(real(tablet.overlap));
     damaged.Add(labels).Set(real(tablet.damaged_runs));
   }
-  counter("rows_decoded_total", "Rows decoded from blocks, by queries and compactions.")
+}
+
+void describe_server(Registry& registry, const Metrics::Gauges& now) {
+  const auto set = [&](const std::string& name, const std::string& help, uint64_t value) {
+    gauge(registry, name, help).Add({}).Set(real(value));
+  };
+  counter(registry, "rows_decoded_total", "Rows decoded from blocks, by queries and compactions.")
       .Add({})
       .Increment(real(rows_decoded()));
-  gauge("compaction_backlog", "Generations of runs that are due to be merged.")
-      .Add({})
-      .Set(real(now.store.compaction_backlog));
-  gauge("disk_free_bytes", "Free space where the data folder is.")
-      .Add({})
-      .Set(real(now.store.free_bytes));
-  gauge("disk_size_bytes", "Size of the file system that has the data folder.")
-      .Add({})
-      .Set(real(now.disk_bytes));
-  gauge("memory_budget_bytes", "The setting memory.").Add({}).Set(real(now.budget_bytes));
-  gauge("resident_memory_bytes", "Memory that the process holds, without mapped files.")
-      .Add({})
-      .Set(real(resident_bytes()));
-  gauge("ready", "1 if the store can take writes.").Add({}).Set(now.ready ? 1 : 0);
-  auto& memory = gauge("memory_bytes", "Memory held, by use.");
+  set("compaction_backlog", "Generations of runs that are due to be merged.",
+      now.store.compaction_backlog);
+  set("disk_free_bytes", "Free space where the data folder is.", now.store.free_bytes);
+  set("disk_size_bytes", "Size of the file system that has the data folder.", now.disk_bytes);
+  set("memory_budget_bytes", "The setting memory.", now.budget_bytes);
+  set("resident_memory_bytes", "Memory that the process holds, without mapped files.",
+      resident_bytes());
+  set("ready", "1 if the store can take writes.", now.ready ? 1 : 0);
+  auto& memory = gauge(registry, "memory_bytes", "Memory held, by use.");
   memory.Add({{"use", "memtables"}}).Set(real(now.store.memtable_bytes));
   memory.Add({{"use", "writes"}}).Set(real(now.write_bytes));
   memory.Add({{"use", "reads"}}).Set(real(now.read_bytes));
@@ -99,22 +107,20 @@ struct Metrics::Families {
   };
 
   Registry registry;
-  Family<Counter>& requests = family(prometheus::BuildCounter(), registry, "requests_total",
-                                     "Replies, by route and status.");
-  Family<Histogram>& latencies = family(prometheus::BuildHistogram(), registry, "request_seconds",
-                                        "Time from a request's last byte to its reply's first.");
+  Family<Counter>& requests = counter(registry, "requests_total", "Replies, by route and status.");
+  Family<Histogram>& latencies = histogram(registry, "request_seconds",
+                                           "Time from a request's last byte to its reply's first.");
   Family<Counter>& refusals =
-      family(prometheus::BuildCounter(), registry, "events_refused_total",
-             "Events refused, by cause. A body refused whole counts as one.");
-  Histogram& syncs = family(prometheus::BuildHistogram(), registry, "sync_seconds",
-                            "Time to write and sync one group of requests to the log.")
+      counter(registry, "events_refused_total",
+              "Events refused, by cause. A body refused whole counts as one.");
+  Histogram& syncs = histogram(registry, "sync_seconds",
+                               "Time to write and sync one group of requests to the log.")
                          .Add({}, latency_bounds());
   std::vector<Route> routes;
 };
 
 Metrics::Metrics(const std::vector<std::string>& routes) : families_(std::make_unique<Families>()) {
-  family(prometheus::BuildGauge(), families_->registry, "start_time_seconds",
-         "When the server started.")
+  gauge(families_->registry, "start_time_seconds", "When the server started.")
       .Add({})
       .SetToCurrentTime();
   // Prometheus sees no rise in a series' first sample, so each must start at 0.
@@ -153,11 +159,12 @@ void Metrics::count_sync(std::chrono::nanoseconds duration) {
 }
 
 std::string Metrics::page(const Gauges& now) const {
-  Registry store;
-  describe_store(store, now);
+  Registry scraped;  // for what is counted elsewhere
+  describe_tablets(scraped, now.store);
+  describe_server(scraped, now);
   const prometheus::TextSerializer serializer;
   return serializer.Serialize(families_->registry.Collect()) +
-         serializer.Serialize(store.Collect());
+         serializer.Serialize(scraped.Collect());
 }
 
 }  // namespace tablesalt

@@ -41,7 +41,7 @@ void append_reject(Bytes& out, const Reject& reject) {
 }  // namespace
 
 void Rejects::add(Reject reject) {
-  const std::scoped_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   latest_.push_front(std::move(reject));
   if (latest_.size() > kKept) {
     latest_.pop_back();
@@ -49,7 +49,7 @@ void Rejects::add(Reject reject) {
 }
 
 Bytes Rejects::json() const {
-  const std::scoped_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   Bytes out(R"({"rejects":[)");
   for (std::string_view lead; const Reject& reject : latest_) {
     out.append(std::exchange(lead, ","));

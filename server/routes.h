@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/backend.h"
 
@@ -20,5 +22,14 @@ struct Route {
 };
 
 std::span<const Route> routes();
+
+// A route's number is its place in the table, from 1. A request that has none gets 0.
+size_t route_number(const http::Request& request);
+
+// By number.
+std::vector<std::string> route_names();
+
+// The 404 or 405 for a request that has no route.
+http::Response no_route(const http::Request& request);
 
 }  // namespace tablesalt

@@ -1,38 +1,15 @@
 #include "server/service.h"
 
-#include <fmt/format.h>
-
 #include "cluster/cluster.h"
-#include "server/remote_read_route.h"
+#include "server/access/local_only.h"
+#include "server/request_body.h"
 #include "server/routes.h"
-#include "server/write_route.h"
+#include "server/routes/handlers.h"
 
 namespace tablesalt {
 namespace {
 
-// An exchange's route counts from 1; 0 is a request that has none.
-std::vector<std::string> route_names() {
-  std::vector<std::string> names{"other"};
-  for (const Route& route : routes()) {
-    names.push_back(fmt::format("{} {}", route.method, route.path));
-  }
-  return names;
-}
-
-// A web page can make a browser send requests to loopback, but not hide where they come from.
-std::optional<Error> check_local(const http::Request& request) {
-  if (!request.host.empty() && !http::is_loopback(request.host)) {
-    return Error(Code::forbidden, "the Host {} is not local; use localhost or 127.0.0.1",
-                 excerpt(request.host));
-  }
-  if (const auto& origin = request.origin) {
-    const size_t scheme_end = origin->find("://");
-    if (scheme_end == std::string::npos || !http::is_loopback(origin->substr(scheme_end + 3))) {
-      return Error(Code::forbidden, "the Origin {} is not local", excerpt(*origin));
-    }
-  }
-  return std::nullopt;
-}
+const Route& route_of(const http::Exchange& exchange) { return routes()[exchange.route - 1]; }
 
 // A write depends on nothing but its token. The metrics are needed most during an outage.
 bool must_catch_up(const Route& route, Cluster& cluster) {
@@ -40,26 +17,6 @@ bool must_catch_up(const Route& route, Cluster& cluster) {
     return false;
   }
   return route.need != Need::write || cluster.freshness().doubt();
-}
-
-http::Response no_route(const http::Request& request) {
-  std::vector<std::string_view> methods;
-  for (const Route& route : routes()) {
-    if (route.has_path(request.path())) {
-      methods.push_back(route.method);
-    }
-  }
-  if (methods.empty()) {
-    const auto names = route_names();
-    return http::error_response(Error(Code::not_found, "there is no route {}; there are {}",
-                                      excerpt(request.path()),
-                                      fmt::join(names.begin() + 1, names.end(), ", ")));
-  }
-  http::Response response =
-      http::error_response(Error(Code::method_not_allowed, "{} takes {}", excerpt(request.path()),
-                                 fmt::join(methods, " and ")));
-  response.headers = fmt::format("Allow: {}\r\n", fmt::join(methods, ", "));
-  return response;
 }
 
 }  // namespace
@@ -87,29 +44,29 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
   if (const auto error = backend_.keyring.is_on() ? std::nullopt : check_local(request)) {
     return http::error_response(*error);
   }
-  const auto route = std::ranges::find_if(routes(), [&, path = request.path()](const Route& known) {
-    return known.has_path(path) && known.method == request.method;
-  });
-  if (route == routes().end()) {
+  exchange.route = route_number(request);
+  if (exchange.route == 0) {
     return no_route(request);
   }
-  exchange.route = route - routes().begin() + 1;
+  const Route& route = route_of(exchange);
   exchange.caller.reset();
-  if (request.snappy && route->handle != post_remote_read) {
+  if (request.snappy && route.handle != post_remote_read) {
     const Error error(Code::unsupported_encoding,
                       "the Content-Encoding snappy is only for remote read; use gzip or none");
     note_unread(exchange, error);
     return http::error_response(error);
   }
-  if (route->need == Need::nothing) {
-    return std::nullopt;
-  }
-  const auto caller = backend_.keyring.authenticate(request.authorization);
+  return route.need == Need::nothing ? std::nullopt : admit(exchange, route.need);
+}
+
+// Notes who the caller is, or returns the refusal.
+std::optional<http::Response> Service::admit(http::Exchange& exchange, Need need) {
+  const auto caller = backend_.keyring.authenticate(exchange.request.authorization);
   if (!caller && backend_.cluster && backend_.cluster->freshness().doubt()) {
     return http::error_response(
         Error(Code::unavailable, "this node may not know the token yet; try again"));
   }
-  if (const auto error = caller ? (*caller)->grant.refusal(route->need) : caller.error()) {
+  if (const auto error = caller ? (*caller)->grant.refusal(need) : caller.error()) {
     note_unread(exchange, *error);
     return http::error_response(*error);
   }
@@ -118,7 +75,7 @@ std::optional<http::Response> Service::screen(http::Exchange& exchange) {
 }
 
 void Service::handle(http::Exchange& exchange) {
-  if (!backend_.cluster || !must_catch_up(routes()[exchange.route - 1], *backend_.cluster)) {
+  if (!backend_.cluster || !must_catch_up(route_of(exchange), *backend_.cluster)) {
     dispatch(exchange);
     return;
   }
@@ -132,7 +89,7 @@ void Service::handle(http::Exchange& exchange) {
 }
 
 void Service::dispatch(http::Exchange& exchange) {
-  const Route& route = routes()[exchange.route - 1];
+  const Route& route = route_of(exchange);
   if (route.need != Need::nothing) {
     caller_of(exchange).check_alive();
   }

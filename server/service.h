@@ -25,6 +25,7 @@ class Service final : public http::Handler {
   void handle(http::Exchange& exchange) override;
   void note_reply(const http::Exchange& exchange, int status) override;
 
+  std::optional<http::Response> admit(http::Exchange& exchange, Need need);
   void dispatch(http::Exchange& exchange);
 
   Backend backend_;

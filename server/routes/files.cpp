@@ -1,9 +1,8 @@
-#include "server/file_route.h"
-
 #include <algorithm>
 
 #include "http/gzip.h"
 #include "server/embedded_files.h"
+#include "server/routes/handlers.h"
 
 namespace tablesalt {
 namespace {

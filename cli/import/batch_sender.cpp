@@ -1,4 +1,4 @@
-#include "cli/batch_sender.h"
+#include "cli/import/batch_sender.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 

@@ -1,4 +1,4 @@
-#include "server/changes/commit_waiters.h"
+#include "server/commit_waiters.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,7 +1,6 @@
-#include "server/cluster_routes.h"
-
 #include "cluster/cluster.h"
-#include "server/operating_routes.h"
+
+#include "server/routes/handlers.h"
 
 namespace tablesalt {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/demo_fleet.h"
+#include "cli/demo/demo_fleet.h"
 
 #include <fmt/format.h>
 

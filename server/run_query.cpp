@@ -1,7 +1,4 @@
-#include "server/read_route.h"
-
-#include "query/sql/sql.h"
-#include "server/write_route.h"
+#include "server/run_query.h"
 
 namespace tablesalt {
 namespace {
@@ -11,10 +8,7 @@ http::Response first_piece(const std::shared_ptr<Query>& query, const Token& cal
   http::Response response{.content_type = query->content_type(),
                           .headers = std::string(query->headers())};
   if (query->next(response.body)) {
-    response.rest = [query, &caller](Bytes& out) {
-      caller.check_alive();
-      return query->next(out);
-    };
+    response.rest = stream_for(caller, query);
   }
   if (query->next_cursor()) {
     response.headers += fmt::format("Next-Cursor: {}\r\n", *query->next_cursor());
@@ -29,16 +23,20 @@ std::shared_ptr<Query> query_of(Backend& backend, http::Exchange& exchange, Plan
 
 }  // namespace
 
+ReadRequest read_request_of(const Backend& backend, const http::Exchange& exchange,
+                            Parameters& given) {
+  ReadRequest request(given, backend.options.query, wall_time());
+  request.filter.selection.devices = caller_of(exchange).grant.devices();
+  return request;
+}
+
 void run_query(Backend& backend, http::Exchange& exchange, const Planner& planner) {
   Parameters parameters = exchange.request.parameters();
-  ReadRequest request(parameters, backend.options.query, wall_time());
-  // Every read starts here from the caller's devices, and a DeviceSet can only be narrowed.
-  const Token& caller = caller_of(exchange);
-  request.filter.selection.devices = caller.grant.devices();
-  Plan plan = planner(parameters, std::move(request));
+  Plan plan = planner(parameters, read_request_of(backend, exchange, parameters));
   parameters.refuse_others();
   if (plan.is_quick(backend.store.snapshot())) {
-    exchange.respond(first_piece(query_of(backend, exchange, std::move(plan)), caller));
+    exchange.respond(
+        first_piece(query_of(backend, exchange, std::move(plan)), caller_of(exchange)));
     return;
   }
   // The snapshot is taken when its turn comes, so that a queue of queries holds no memtables.
@@ -55,9 +53,14 @@ void read_with(Backend& backend, http::Exchange& exchange, Filter filter,
   look(Reading(backend.store.snapshot(), std::move(filter), Part::rows, *context));
 }
 
-void post_sql(Backend& backend, http::Exchange& exchange) {
-  const Bytes& body = plain_body(backend, exchange, kMaxStatementBytes);
-  run_query(backend, exchange, std::bind_front(plan_sql, body.view()));
+void read_labels(Backend& backend, http::Exchange& exchange, std::vector<std::string> devices,
+                 const std::function<void(LabelReader&)>& look) {
+  Filter filter;
+  filter.selection.devices.narrow_to(std::move(devices));
+  read_with(backend, exchange, std::move(filter), [&](const Reading& reading) {
+    LabelReader reader(reading);
+    look(reader);
+  });
 }
 
 }  // namespace tablesalt

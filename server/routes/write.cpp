@@ -1,15 +1,11 @@
-#include "server/write_route.h"
-
 #include "base/json_text.h"
-#include "http/gzip.h"
 #include "ingest/json_body.h"
 #include "ingest/shape/shape.h"
+#include "server/request_body.h"
+#include "server/routes/handlers.h"
 
 namespace tablesalt {
 namespace {
-
-// A body up to this size is parsed sooner than another thread could be woken for it.
-constexpr size_t kInlineBytes = 16 * KiB;
 
 void append_count(Bytes& out, std::string_view member, size_t count) {
   out.append(member);
@@ -126,49 +122,15 @@ void write_events(Backend& backend, http::Exchange& exchange, std::string_view p
 
 }  // namespace
 
-Bytes& plain_body(const Backend& backend, http::Exchange& exchange, size_t limit) {
-  Bytes& body = exchange.request.body;
-  if (exchange.request.gzipped && !body.empty()) {
-    body = http::gunzip(body.view(), std::min(limit, backend.options.http.max_body));
-  }
-  return body;
-}
-
-void trade_body_for(size_t bytes, Backend& backend, http::Exchange& exchange) {
-  if (std::max(bytes, exchange.request.body.size()) > kInlineBytes) {
-    exchange.request.body = Bytes();  // after gunzip it is far more than was counted
-  }
-  if (bytes <= kInlineBytes) {
-    return;
-  }
-  const bool alone = backend.write_memory.used() == exchange.memory.bytes();
-  if (!alone && !exchange.memory.try_resize(bytes)) {
-    throw Error(Code::overloaded,
-                "too many writes are waiting; nothing was stored, so send it again");
-  }
-  exchange.memory.resize(bytes);
-}
-
-void note_refused_body(const Error& cause, Backend& backend, const http::Exchange& exchange) {
-  if (http_status_of(cause.code()) < 500) {
-    backend.metrics.count_refusals(cause.code(), 1);
-    const std::string_view text = exchange.request.body.view().substr(0, kMaxQuotedBytes);
-    backend.rejects.add({wall_time(), exchange.sender(), cause, std::nullopt, std::string(text)});
-  }
-}
-
 void post_events(Backend& backend, http::Exchange& exchange) {
   write_events(backend, exchange, {});
 }
 
+// Other systems add paths and parameters of their own, which are ignored.
 void post_preset(Backend& backend, http::Exchange& exchange) {
   constexpr std::string_view kLead = "/v1/events/";
   const std::string_view rest = exchange.request.path().substr(kLead.size());
   write_events(backend, exchange, rest.substr(0, rest.find('/')));
-}
-
-void get_rejects(Backend& backend, http::Exchange& exchange) {
-  exchange.respond({.body = backend.rejects.json()});
 }
 
 }  // namespace tablesalt

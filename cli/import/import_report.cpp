@@ -1,4 +1,4 @@
-#include "cli/import_report.h"
+#include "cli/import/import_report.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,6 @@
-#include "server/delete_route.h"
-
 #include "query/scan/last_readings.h"
-#include "server/operating_routes.h"
-#include "server/read_route.h"
+#include "server/routes/handlers.h"
+#include "server/run_query.h"
 
 namespace tablesalt {
 namespace {
@@ -20,7 +18,7 @@ Deletion deletion_of(const Backend& backend, const http::Exchange& exchange) {
   ReadRequest request(given, backend.options.query, wall_time());
   request.take_devices_and_times(given);
   request.take_fields(given);
-  given.take_as<std::string>("prefix", parse_prefix);
+  given.take_as<std::string>("prefix", parse_prefix);  // only to check that it ends in a separator
   const Shard shard = given.take_as<Shard>("shard", parse_shard).value_or(Shard());
   const bool all = given.take_flag("all");
   given.refuse_others();

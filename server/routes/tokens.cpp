@@ -1,10 +1,9 @@
-#include "server/access/token_routes.h"
-
 #include <spdlog/spdlog.h>
 
 #include "base/json_text.h"
 #include "base/time_writer.h"
 #include "ingest/flat_object.h"
+#include "server/routes/handlers.h"
 
 namespace tablesalt {
 namespace {

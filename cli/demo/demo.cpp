@@ -1,14 +1,13 @@
-#include "cli/demo.h"
+#include "cli/demo/demo.h"
 
 #include <spdlog/spdlog.h>
 
 #include <array>
-#include <condition_variable>
 #include <future>
-#include <mutex>
 #include <utility>
 
 #include "base/limits.h"
+#include "base/thread_pool.h"
 
 namespace tablesalt {
 namespace {
@@ -102,14 +101,11 @@ void Demo::post_history() {
 }
 
 void Demo::post_live(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleep;
   while (!stop.stop_requested()) {
     Bytes body;
     fleet_.append_events(body, wall_time());
     post(kEvents, std::move(body));
-    sleep.wait_for(lock, stop, kLivePace, [] { return false; });
+    sleep_unless_stopped(kLivePace, stop);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <thread>
 
-#include "cli/demo_fleet.h"
+#include "cli/demo/demo_fleet.h"
 #include "http/message.h"
 
 namespace tablesalt {

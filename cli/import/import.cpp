@@ -3,9 +3,9 @@
 #include <future>
 
 #include "base/limits.h"
-#include "cli/batch_sender.h"
 #include "cli/commands.h"
-#include "cli/import_report.h"
+#include "cli/import/batch_sender.h"
+#include "cli/import/import_report.h"
 #include "ingest/import/file_import.h"
 
 namespace tablesalt {

@@ -1,16 +1,24 @@
-#include "server/operating_routes.h"
-
 #include <fmt/format.h>
 
 #include <filesystem>
 
+#include "query/changes/feed_cursor.h"
 #include "query/prometheus/device_metrics.h"
-#include "server/changes/changes_route.h"
+#include "server/routes/handlers.h"
 #include "store/backup.h"
 
 namespace tablesalt {
+namespace {
 
-http::Response all_well() { return {.body = Bytes("{\"status\":\"ok\"}\n")}; }
+// The change feed's cursor at the first change that the catalog's runs do not hold.
+std::string cursor_after(Backend& backend, const Catalog& catalog) {
+  const Shard& shard = backend.options.cluster.shard;
+  FeedCursor cursor = FeedCursor::everywhere(Place::oldest(), shard.count);
+  cursor.places[shard.index] = {backend.history().epoch(), catalog.flushed + 1};
+  return cursor.encode();
+}
+
+}  // namespace
 
 void get_health(Backend& /*backend*/, http::Exchange& exchange) { exchange.respond(all_well()); }
 
@@ -27,6 +35,10 @@ void get_metrics(Backend& backend, http::Exchange& exchange) {
                             backend.read_memory.used(), backend.options.memory_bytes,
                             std::filesystem::space(backend.options.store.folder).capacity});
   exchange.respond({.content_type = kMetricsText, .body = Bytes(page)});
+}
+
+void get_rejects(Backend& backend, http::Exchange& exchange) {
+  exchange.respond({.body = backend.rejects.json()});
 }
 
 void get_tablets(Backend& backend, http::Exchange& exchange) {

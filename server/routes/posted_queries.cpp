@@ -1,10 +1,16 @@
-#include "server/remote_read_route.h"
-
 #include "query/prometheus/remote_read.h"
 #include "query/prometheus/remote_request.h"
-#include "server/read_route.h"
+#include "query/sql/sql.h"
+#include "server/request_body.h"
+#include "server/routes/handlers.h"
+#include "server/run_query.h"
 
 namespace tablesalt {
+
+void post_sql(Backend& backend, http::Exchange& exchange) {
+  const Bytes& body = plain_body(backend, exchange, kMaxStatementBytes);
+  run_query(backend, exchange, std::bind_front(plan_sql, body.view()));
+}
 
 void post_remote_read(Backend& backend, http::Exchange& exchange) {
   exchange.request.accepts_gzip = false;  // the protocol fixes each reply's encoding

@@ -1,8 +1,8 @@
-#include "server/changes/changes_route.h"
-
 #include "cluster/cluster.h"
 #include "query/changes/change_feed.h"
 #include "query/changes/shard_feed.h"
+#include "server/routes/handlers.h"
+#include "server/run_query.h"
 
 namespace tablesalt {
 namespace {
@@ -29,8 +29,7 @@ Result<Nanos> parse_wait(std::string_view text) {
 
 Poll poll_of(const Backend& backend, const http::Exchange& exchange) {
   Parameters given = exchange.request.parameters();
-  ReadRequest request(given, backend.options.query, wall_time());
-  request.filter.selection.devices = caller_of(exchange).grant.devices();
+  ReadRequest request = read_request_of(backend, exchange, given);
   request.take_devices(given);
   request.take_limit(given);
   request.style.times = {request.zone, std::nullopt};
@@ -74,10 +73,7 @@ void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll
                                                    poll->cursor, poll->request.limit);
     http::Response response;
     if (feed->next(response.body)) {
-      response.rest = [feed, &caller](Bytes& out) {
-        caller.check_alive();
-        return feed->next(out);
-      };
+      response.rest = stream_for(caller, feed);
     } else if (feed->changes() == 0) {
       poll->cursor = feed->cursor();
       const auto again = [&backend, &exchange, poll] { look(backend, exchange, poll); };
@@ -96,13 +92,6 @@ void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll
 
 void get_changes(Backend& backend, http::Exchange& exchange) {
   look(backend, exchange, std::make_shared<Poll>(poll_of(backend, exchange)));
-}
-
-std::string cursor_after(Backend& backend, const Catalog& catalog) {
-  const Shard& shard = backend.options.cluster.shard;
-  FeedCursor cursor = FeedCursor::everywhere(Place::oldest(), shard.count);
-  cursor.places[shard.index] = {backend.history().epoch(), catalog.flushed + 1};
-  return cursor.encode();
 }
 
 }  // namespace tablesalt
