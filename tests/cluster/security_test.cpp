@@ -26,7 +26,7 @@ class Security : public ClusterTest {
   }
 
   TempDir folder_;
-  Certificate certificate_{folder_.path()};
+  Certificate certificate_{folder_.path(), "localhost"};
 };
 
 TEST_F(Security, NodesUseTlsAndSecretsWithNatsAndEachOther) {
