@@ -3,6 +3,7 @@
 #include <boost/sort/spinsort/spinsort.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tablesalt {
 namespace {
@@ -199,12 +200,12 @@ void MemtableSource::keep_summary() {
   const Memtable::Field* exhausted = nullptr;
   bool has_bare = false;
   auto kept = events_.rbegin();
-  for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
-    const std::span<const Memtable::Field> fields = event->origin->fields;
-    bool wanted = !event->record.has_cells() && !std::exchange(has_bare, true);
+  for (const Memtable::Event& event : std::views::reverse(events_)) {
+    const std::span<const Memtable::Field> fields = event.origin->fields;
+    bool wanted = !event.record.has_cells() && !std::exchange(has_bare, true);
     if (fields.data() != exhausted) {
       size_t cells = 0;
-      event->record.for_each_cell([&](uint32_t number, const Value&) {
+      event.record.for_each_cell([&](uint32_t number, const Value&) {
         const Memtable::Field& field = fields[number];
         wanted = wanted || !is_seen(field);
         seen_.resize(std::max(seen_.size(), field.id + 1));
@@ -216,7 +217,7 @@ void MemtableSource::keep_summary() {
       }
     }
     if (wanted) {
-      *kept++ = *event;
+      *kept++ = event;
     }
   }
   events_.erase(events_.begin(), kept.base());
