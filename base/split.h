@@ -1,5 +1,7 @@
 #pragma once
 
+#include <strings.h>
+
 #include <algorithm>
 #include <ranges>
 #include <string_view>
@@ -8,6 +10,16 @@
 namespace tablesalt {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+// The size of the byte-order mark that a text starts with, or 0.
+inline size_t mark_bytes(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+}
+
+// Whether two texts differ at most in the case of ASCII letters.
+inline bool same_letters(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.empty() || strncasecmp(a.data(), b.data(), a.size()) == 0);
+}
 
 inline std::string_view trim_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
-#include "store/replica_folder.h"
-#include "store/reshard.h"
-#include "store/verify.h"
+#include "store/admin/replica_folder.h"
+#include "store/admin/reshard.h"
+#include "store/admin/verify.h"
 
 // The commands that work on data folders that no server has open.
 namespace tablesalt {

@@ -4,7 +4,7 @@
 
 #include "cluster/replica/restore.h"
 #include "cluster/shards/protocol.h"
-#include "store/replica_folder.h"
+#include "store/admin/replica_folder.h"
 
 namespace tablesalt {
 namespace {

@@ -40,8 +40,7 @@ void set_listen(Config& config, Text text) {
 
 void read_admin_token(Config& config, Text file) {
   const std::string text = File(file, O_RDONLY).read(0, kMaxHeaderBytes);
-  set_admin_token(config,
-                  Text(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  set_admin_token(config, text.substr(mark_bytes(text)));
 }
 
 void set_log_level(Config& config, Text text) {

@@ -31,7 +31,7 @@ class BodyReader {
 
   // Files that were joined with `cat` keep their byte-order marks.
   size_t skip_blanks(size_t at) const {
-    at += body_.substr(at).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+    at += mark_bytes(body_.substr(at));
     return std::min(body_.find_first_not_of(kBlank, at), body_.size());
   }
 

@@ -61,7 +61,7 @@ struct Line {
 
 // Takes lines up to one that is not blank.
 Line take_line(std::string_view& rest) {
-  rest.remove_prefix(rest.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  rest.remove_prefix(mark_bytes(rest));
   const size_t start = std::min(rest.find_first_not_of(kSpace), rest.size());
   const size_t indent = start - (rest.substr(0, start).rfind('\n') + 1);
   const std::string_view line = rest.substr(start, rest.find('\n', start) - start);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <string_view>
 
-// The raw tokens of a JSON text.
+#include "base/split.h"
+
 namespace tablesalt {
 
 constexpr bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
@@ -25,9 +24,8 @@ inline bool means_no_reading(std::string_view word) {
     return true;
   }
   word.remove_prefix(word.starts_with('-') || word.starts_with('+') ? 1 : 0);
-  return std::ranges::any_of(std::array{"nan", "inf", "infinity"}, [&](std::string_view name) {
-    return word.size() == name.size() && strncasecmp(word.data(), name.data(), name.size()) == 0;
-  });
+  return std::ranges::any_of(std::array{"nan", "inf", "infinity"},
+                             [&](std::string_view name) { return same_letters(word, name); });
 }
 
 }  // namespace tablesalt

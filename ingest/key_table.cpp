@@ -1,10 +1,9 @@
 #include "ingest/key_table.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <optional>
 
+#include "base/split.h"
 #include "store/encoding.h"
 
 namespace tablesalt {
@@ -18,9 +17,8 @@ constexpr Names kTimeKeys = {"ts", "timestamp", "time"};
 constexpr Names kReservedNames = {"device", "ts", "seq"};
 
 std::optional<uint8_t> rank_among(const Names& names, std::string_view key) {
-  const auto* found = std::ranges::find_if(names, [&](std::string_view name) {
-    return name.size() == key.size() && strncasecmp(name.data(), key.data(), name.size()) == 0;
-  });
+  const auto* found =
+      std::ranges::find_if(names, [&](std::string_view name) { return same_letters(name, key); });
   return found != names.end() ? std::optional<uint8_t>(found - names.begin()) : std::nullopt;
 }
 

@@ -20,9 +20,7 @@ using simdjson::SUCCESS;
 
 constexpr size_t kMaxObjectBytes = 1 * MiB;
 
-std::string_view without_mark(std::string_view body) {
-  return body.substr(body.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-}
+std::string_view without_mark(std::string_view body) { return body.substr(mark_bytes(body)); }
 
 // The object lives until the parser's next use.
 json::object parse_object(json::parser& parser, std::string_view text) {

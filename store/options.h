@@ -31,7 +31,7 @@ struct StoreOptions {
   size_t memtable_bytes = 48 * MiB;  // there are two while one is being flushed
   std::chrono::milliseconds write_patience = std::chrono::seconds(10);
   Nanos change_retention = 0;  // how long flushed log segments are kept
-  bool replica = false;        // the folder must agree; see store/replica_folder.h
+  bool replica = false;        // the folder must agree; see store/admin/replica_folder.h
   WindowSize window;
   Retention retention;
   std::function<Nanos()> clock = wall_time;  // by which readings expire

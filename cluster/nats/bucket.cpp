@@ -42,7 +42,8 @@ std::string Bucket::claim(const std::string& key, std::string_view value) const 
                                static_cast<int>(value.size())) == NATS_OK) {
     return std::string(value);
   }
-  if (!entry && !(entry = get(key))) {
+  entry = entry ? entry : get(key);
+  if (!entry) {
     throw Error(Code::unavailable, "NATS: cannot claim the key {}", key);
   }
   return entry->value;

@@ -16,7 +16,7 @@ namespace tablesalt::nats {
 class Connection {
  public:
   // Throws Error(bad_config) if NATS refuses the credentials or TLS fails.
-  explicit Connection(const ClusterOptions& options);
+  explicit Connection(const ClusterOptions& cluster);
 
   bool is_up() const;
   size_t max_payload() const;

@@ -4,9 +4,9 @@
 #include <archive_entry.h>
 #include <fcntl.h>
 
+#include "store/admin/replica_folder.h"
+#include "store/admin/verify.h"
 #include "store/data_folder.h"
-#include "store/replica_folder.h"
-#include "store/verify.h"
 
 namespace tablesalt {
 namespace {

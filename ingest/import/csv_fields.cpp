@@ -57,8 +57,8 @@ void CsvFields::add_unusual(Field& field, size_t line, std::string_view cell) {
   json_.append(field.prefix.view());
   if (const auto number = number_in(cell, field.column)) {
     json_.append(*number);
-  } else if (equal_in_any_case(cell, "true") || equal_in_any_case(cell, "false")) {
-    append_json(json_, Value::boolean(equal_in_any_case(cell, "true")));
+  } else if (same_letters(cell, "true") || same_letters(cell, "false")) {
+    append_json(json_, Value::boolean(same_letters(cell, "true")));
   } else {
     append_json_string(json_, cell);
     if (field.column.mostly_numbers && !std::exchange(field.remarked, true)) {

@@ -24,11 +24,11 @@ bool starts_as_json(std::string_view text) {
 }
 
 bool is_named_as_json(std::filesystem::path path) {
-  if (equal_in_any_case(path.extension().native(), ".gz")) {
+  if (same_letters(path.extension().native(), ".gz")) {
     path = path.stem();
   }
   return std::ranges::any_of(std::array{".json", ".jsonl", ".ndjson"}, [&](const char* extension) {
-    return equal_in_any_case(path.extension().native(), extension);
+    return same_letters(path.extension().native(), extension);
   });
 }
 

@@ -11,7 +11,7 @@ bool is_usually_missing(std::string_view cell) {
       {"", "NA", "N/A", "NaN", "-NaN", "null", "inf", "-inf", "Infinity", "-Infinity", "#N/A",
        "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"});
   return std::ranges::any_of(kWords,
-                             [&](std::string_view word) { return equal_in_any_case(word, cell); });
+                             [&](std::string_view word) { return same_letters(word, cell); });
 }
 
 NumberSurvey::NumberSurvey(const CsvHeader& header, const ImportOptions& options)

@@ -1,19 +1,14 @@
 #pragma once
 
-#include <strings.h>
-
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
 #include <string_view>
 
+#include "base/split.h"
 #include "base/value.h"
 
 namespace tablesalt {
-
-inline bool equal_in_any_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || strncasecmp(a.data(), b.data(), a.size()) == 0);
-}
 
 // A cell that is taken from the front.
 class TextCursor {

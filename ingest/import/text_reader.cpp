@@ -56,7 +56,7 @@ TextReader::TextReader(const InputFile& file, std::string encoding, ReadProgress
       encoding_(std::move(encoding)),
       progress_(std::move(progress)) {
   read_more();
-  skip(text().starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  skip(mark_bytes(text()));
 }
 
 bool TextReader::read_more() {

@@ -24,7 +24,7 @@ constexpr std::array kWeekdays = {"monday", "tuesday",  "wednesday", "thursday",
 template <typename Names>
 int place_among(const Names& names, std::string_view word) {
   const auto found = std::ranges::find_if(names, [&](std::string_view name) {
-    return word.size() >= 3 && equal_in_any_case(name.substr(0, word.size()), word);
+    return word.size() >= 3 && same_letters(name.substr(0, word.size()), word);
   });
   return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }

@@ -5,7 +5,6 @@
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
-#include <strings.h>
 
 #include <memory>
 #include <span>
@@ -21,8 +20,7 @@ unsigned char* bytes_of(std::span<char> text) {
 }
 
 std::optional<std::string_view> credentials_of(std::string_view scheme, std::string_view header) {
-  if (header.size() <= scheme.size() ||
-      strncasecmp(header.data(), scheme.data(), scheme.size()) != 0) {
+  if (header.size() <= scheme.size() || !same_letters(header.substr(0, scheme.size()), scheme)) {
     return std::nullopt;
   }
   return trim_spaces(header.substr(scheme.size()));

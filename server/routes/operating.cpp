@@ -5,7 +5,7 @@
 #include "query/changes/feed_cursor.h"
 #include "query/prometheus/device_metrics.h"
 #include "server/routes/handlers.h"
-#include "store/backup.h"
+#include "store/admin/backup.h"
 
 namespace tablesalt {
 namespace {

@@ -114,10 +114,7 @@ void LogSegments::stop() {
 // History must run out even while nothing is written, as when it has filled the disk.
 void LogSegments::run(const std::stop_token& stop) {
   name_thread("log-sweep");
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any stopped;
-  while (!stopped.wait_for(lock, stop, kSweepTime, [&] { return stop.stop_requested(); })) {
+  while (sleep_unless_stopped(kSweepTime, stop)) {
     try {
       while (!stop.stop_requested() && !disk_.failure() && retire_oldest()) {
       }

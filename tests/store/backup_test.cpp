@@ -1,6 +1,6 @@
-#include "store/backup.h"
+#include "store/admin/backup.h"
 
-#include "store/verify.h"
+#include "store/admin/verify.h"
 #include "tests/store/scratch_store.h"
 #include "tests/support/process.h"
 

@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "store/verify.h"
+#include "store/admin/verify.h"
 #include "tests/store/scratch_store.h"
 
 namespace tablesalt::testing {

@@ -1,4 +1,4 @@
-#include "store/verify.h"
+#include "store/admin/verify.h"
 #include "tests/store/label_model.h"
 #include "tests/store/scratch_store.h"
 

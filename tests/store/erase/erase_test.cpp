@@ -1,6 +1,6 @@
 #include <latch>
 
-#include "store/reshard.h"
+#include "store/admin/reshard.h"
 #include "store/run/block.h"
 #include "tests/store/scratch_store.h"
 

@@ -1,4 +1,4 @@
-#include "store/reshard.h"
+#include "store/admin/reshard.h"
 
 #include <deque>
 

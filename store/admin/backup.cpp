@@ -1,4 +1,4 @@
-#include "store/backup.h"
+#include "store/admin/backup.h"
 
 #include <archive.h>
 #include <archive_entry.h>

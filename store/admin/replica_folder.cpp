@@ -1,4 +1,4 @@
-#include "store/replica_folder.h"
+#include "store/admin/replica_folder.h"
 
 #include "store/store.h"
 

@@ -1,4 +1,4 @@
-#include "store/verify.h"
+#include "store/admin/verify.h"
 
 #include "store/data_folder.h"
 #include "store/log/log_reader.h"
