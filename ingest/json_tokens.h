@@ -6,6 +6,7 @@
 
 #include "base/split.h"
 
+// The raw tokens of a JSON text.
 namespace tablesalt {
 
 constexpr bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
