@@ -15,7 +15,9 @@ std::vector<std::string_view> Parameters::take_all(std::string_view name) {
   if (given_.empty()) {
     return values;
   }
-  known_.push_back(name);
+  if (std::ranges::find(known_, name) == known_.end()) {
+    known_.push_back(name);
+  }
   for (const auto& [given, value] : given_) {
     if (given == name) {
       if (!value) {

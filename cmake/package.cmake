@@ -3,7 +3,9 @@ install(TARGETS tablesalt)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES deploy/tablesalt.toml deploy/tablesalt.service DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
-install(DIRECTORY deploy/grafana deploy/prometheus DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
+install(DIRECTORY deploy/cluster deploy/grafana deploy/prometheus
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy PATTERN .env EXCLUDE)
+install(FILES server/console/dygraph-license.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/server/console)
 
 # Only the Debian package has these, because they lie outside any prefix.
 install(FILES deploy/tablesalt.toml DESTINATION /etc/tablesalt COMPONENT service EXCLUDE_FROM_ALL)

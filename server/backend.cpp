@@ -48,14 +48,11 @@ Backend::Backend(ServiceOptions given, const std::vector<std::string>& routes,
 Backend::~Backend() = default;
 
 void Backend::write(Mutation mutation, WriteDone done) {
-  if (!cluster) {
+  if (cluster) {
+    cluster->writer().write(std::move(mutation), std::move(done));
+  } else {
     store.write(std::move(mutation), std::move(done));
-    return;
   }
-  cluster->writer().write(std::move(mutation), [done = std::move(done)](const Error* error) {
-    done(error);
-    http::release_held_replies();
-  });
 }
 
 // The reply is made beforehand, to keep the one thread that commits free for that.

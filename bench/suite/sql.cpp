@@ -91,7 +91,8 @@ std::vector<SqlQuery> sql_queries(const Fleet& fleet) {
 }
 
 void beside_rest(const Fleet& fleet, const Options& options) {
-  Tablesalt server(options);
+  // SQLite sorts every row for a GROUP BY, and the fleet's hour is more than the default share.
+  Tablesalt server(options, {}, {{"TABLESALT_MEMORY", "2GiB"}});
   Workload workload = build_workload(fleet.history(), Encoding::kJson);
   post_batches(server, workload.batches);
   label_sites(server, fleet);

@@ -91,13 +91,16 @@ bool is_surely_led(const jsStreamInfo& info) {
 Publisher::Publisher(const Connection& connection, const ClusterOptions& options, size_t shard)
     : connection_(connection), subject_(name_of_stream(options, shard)) {}
 
+size_t Publisher::max_bytes() const {
+  return std::clamp(connection_.max_payload(), kHeaderBytes, kMaxMessageBytes) - kHeaderBytes;
+}
+
 void Publisher::check_size(const Mutation& mutation) const {
-  const size_t most = std::min(connection_.max_payload(), kMaxMessageBytes);
-  if (mutation.bytes().size() + kHeaderBytes > most) {
+  if (mutation.bytes().size() > max_bytes()) {
     throw Error(Code::too_large,
                 "the request comes to {} bytes for one shard, and a NATS message may have {}; "
                 "nothing was stored, so send it in smaller parts",
-                mutation.bytes().size() + kHeaderBytes, most);
+                mutation.bytes().size() + kHeaderBytes, max_bytes() + kHeaderBytes);
   }
 }
 

@@ -17,7 +17,8 @@ class Publisher {
  public:
   Publisher(const Connection& connection, const ClusterOptions& options, size_t shard);
 
-  // Throws Error(too_large) unless it fits in a message.
+  // The largest mutation that fits in a message. The check throws Error(too_large).
+  size_t max_bytes() const;
   void check_size(const Mutation& mutation) const;
 
   // Returns its sequence in the stream once a majority of the copies have it. It tries until the

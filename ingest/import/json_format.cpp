@@ -117,10 +117,7 @@ class PieceReader {
   }
 
   void add_events(size_t line, const Mutation& mutation, bool in_repeated_hour) {
-    names_.clear();
-    for (Decoder names(mutation.names()); !names.done();) {
-      names_.push_back(names.take(names.fixed<uint8_t>()));
-    }
+    names_ = mutation.name_list();
     mutation.for_each_event([&](std::string_view device, EventRecord record) {
       const Nanos time =
           in_repeated_hour ? *repeated_hour_.place(device, record.time()) : record.time();

@@ -62,7 +62,7 @@ void get_backup(Backend& backend, http::Exchange& exchange) {
   run_on(backend.admin, exchange, [&] {
     backend.store.flush();
     const auto catalog = backend.store.snapshot().catalog;
-    const auto backup = std::make_shared<Backup>(catalog);
+    const auto backup = std::make_shared<Backup>(catalog, backend.options.cluster.shard);
     exchange.respond(
         {.content_type = "application/x-tar",
          .headers = fmt::format("Content-Disposition: attachment; filename=\"tablesalt.tar\"\r\n"

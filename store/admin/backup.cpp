@@ -22,7 +22,7 @@ la_ssize_t collect(archive* /*tar*/, void* written, const void* bytes, size_t si
 
 }  // namespace
 
-Backup::Backup(std::shared_ptr<const Catalog> catalog)
+Backup::Backup(std::shared_ptr<const Catalog> catalog, const Shard& shard)
     : catalog_(std::move(catalog)), tar_(archive_write_new(), archive_write_free) {
   check(archive_write_set_format_pax_restricted(tar_.get()) == ARCHIVE_OK &&
         archive_write_open(tar_.get(), &written_, nullptr, collect, nullptr) == ARCHIVE_OK);
@@ -33,6 +33,9 @@ Backup::Backup(std::shared_ptr<const Catalog> catalog)
   add_entry(DataFolder::kRunsName, AE_IFDIR, 0);
   add_file(DataFolder::kCatalogName, copy.encode().view());
   add_file(segment_in(DataFolder::kLogName, copy.flushed + 1).path, empty_segment().view());
+  if (shard.count > 1) {
+    add_file(kShardName, fmt::format("{}/{}", shard.index, shard.count));
+  }
   catalog_->for_each_file([&](const Run& run) { runs_.push_back(&run); });
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "store/catalog.h"
+#include "store/shard.h"
 
 struct archive;
 
@@ -14,7 +15,10 @@ namespace tablesalt {
 // is a data folder with a new epoch. The runs stay on disk while this lives.
 class Backup {
  public:
-  explicit Backup(std::shared_ptr<const Catalog> catalog);
+  // The backup of one of several shards has a file that says which, such as 0/2.
+  static constexpr std::string_view kShardName = "shard";
+
+  explicit Backup(std::shared_ptr<const Catalog> catalog, const Shard& shard = {});
   Backup(const Backup&) = delete;
   Backup& operator=(const Backup&) = delete;
   ~Backup();

@@ -1,7 +1,10 @@
 #include "store/admin/reshard.h"
 
 #include <deque>
+#include <ranges>
+#include <set>
 
+#include "store/admin/backup.h"
 #include "store/labels/label_change.h"
 #include "store/labels/label_rows.h"
 #include "store/shard.h"
@@ -83,9 +86,29 @@ uint64_t copy_store(const Path& source, std::deque<Store>& stores) {
   return events;
 }
 
+void require_every_shard(std::span<const Path> sources) {
+  std::set<std::pair<size_t, size_t>> given;  // count and index
+  for (const Path& source : sources) {
+    if (const Path note = source / Backup::kShardName; exists(note)) {
+      const Shard shard = parse_shard(open_stored(note).read(0, 16)).or_throw();
+      given.emplace(shard.count, shard.index);
+    }
+  }
+  for (const size_t count : std::views::keys(given)) {
+    for (size_t index = 0; index < count; ++index) {
+      if (!given.contains({count, index})) {
+        throw Error(Code::bad_config,
+                    "no folder is the backup of shard {}/{}; unpack each into one of its own",
+                    index, count);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards) {
+  require_every_shard(sources);
   const Path whole = (into / "").parent_path();
   const Path partial = whole.string() + ".partial";
   for (const Path& folder : {whole, partial}) {

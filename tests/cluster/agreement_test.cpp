@@ -28,6 +28,28 @@ TEST_P(Agreement, NextReadOnAnotherNodeSeesAWriteOrDelete) {
   EXPECT_EQ(stored_events(0), 0);
 }
 
+TEST_P(Agreement, WritesThatShareAMessageKeepTheirOwnFields) {
+  const auto event = [](int writer, int n) {
+    return fmt::format(R"({{"device":"d{0}","ts":{1},"f{0}":{1},"g{2}":"{0}"}})"
+                       "\n",
+                       writer, 1'700'000'000 + n, n % 3);
+  };
+  std::string expected;
+  std::vector<std::jthread> writers;
+  for (int writer = 10; writer < 34; ++writer) {
+    for (int n = 0; n < 30; ++n) {
+      expected += event(writer, n);
+    }
+    writers.emplace_back([&, writer] {
+      for (int n = 0; n < 30; ++n) {
+        write(0, event(writer, n));
+      }
+    });
+  }
+  writers.clear();
+  EXPECT_EQ(read(1, "/v1/events?format=ndjson&time_format=s"), expected);
+}
+
 TEST_P(Agreement, OneOfRacingConditionalLabelWritesWins) {
   for (int round = 0; round < 12; ++round) {
     const std::string target = fmt::format("/v1/labels?device=d{}", round % 4);

@@ -176,6 +176,19 @@ TEST_F(Joining, ReplicaStandsAloneOnlyOnceDetached) {
   EXPECT_EQ(stored_events(0), 100);
 }
 
+TEST_F(Joining, ReshardNeedsTheBackupOfEveryShard) {
+  start(2, {.shards = 2});
+  write(0, fleet_events(10, 10));
+  const std::filesystem::path& root = folder_.path();
+  unpack_backup(0, root / "0");
+  unpack_backup(1, root / "1");
+  Process partial({built_binary(), "reshard", "--shards=1", "--into", root / "new", root / "0"});
+  EXPECT_EQ(partial.wait(), 1);
+  EXPECT_THAT(partial.output(), HasSubstr("shard 1/2"));
+  EXPECT_THAT(run({"reshard", "--shards=1", "--into", root / "new", root / "0", root / "1"}),
+              HasSubstr("100 events"));
+}
+
 // The steps of docs/cluster.md.
 TEST_F(Joining, OneShardBecomesTwo) {
   start(1, {.admin_token = std::string(kAdminToken)});
