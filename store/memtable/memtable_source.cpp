@@ -82,30 +82,31 @@ class MemtableSource::Builder {
     uint32_t last_row = kBatchRows;
   };
 
-  void add_cells(const Memtable::Event& event) {
+  // Most of a scan of memory is this loop. Flattened, a cell that is not wanted is never decoded.
+  [[gnu::flatten]] void add_cells(const Memtable::Event& event) {
     const auto row = static_cast<Row>(batch_.size() - 1);
     const Memtable::Field* const fields = event.origin->fields.data();
     size_t weight = 0;
     event.record.for_each_cell([&](uint32_t number, const Value& value) {
-      const int32_t slot = slot_of(fields[number]);
-      if (slot == kUnwanted) {
-        return;
+      if (const int32_t slot = slot_of(fields[number]); slot != kUnwanted) {
+        add_cell(filling_[slot], row, value);
+        weight += kCellWeight + value.text.size();
       }
-      Filling& to = filling_[slot];
-      if (to.count == to.capacity) [[unlikely]] {
-        to.capacity = std::min<uint32_t>(std::max(4 * to.capacity, 4U), kBatchRows + 1);
-        to.column.resize(to.capacity);
-      }
-      const uint32_t cell = to.count - (to.last_row == row ? 1 : 0);  // a repeat overwrites
-      to.column.rows[cell] = row;
-      to.column.types[cell] = value.type;
-      to.column.bits[cell] =
-          value.type == Type::text ? to.column.keep_text(value.text) : value.bits;
-      to.count = cell + 1;
-      to.last_row = row;
-      weight += kCellWeight + value.text.size();
     });
     weight_ += weight;
+  }
+
+  static void add_cell(Filling& to, Row row, const Value& value) {
+    if (to.count == to.capacity) [[unlikely]] {
+      to.capacity = std::min<uint32_t>(std::max(4 * to.capacity, 4U), kBatchRows + 1);
+      to.column.resize(to.capacity);
+    }
+    const uint32_t cell = to.count - (to.last_row == row ? 1 : 0);  // a repeat overwrites
+    to.column.rows[cell] = row;
+    to.column.types[cell] = value.type;
+    to.column.bits[cell] = value.type == Type::text ? to.column.keep_text(value.text) : value.bits;
+    to.count = cell + 1;
+    to.last_row = row;
   }
 
   void add_mark() {
@@ -123,7 +124,7 @@ class MemtableSource::Builder {
                                                                    : add_slot(field);
   }
 
-  int32_t add_slot(const Memtable::Field& field) {
+  [[gnu::noinline]] int32_t add_slot(const Memtable::Field& field) {
     slots_.resize(std::max(slots_.size(), field.id + 1), kUnseen);
     if (!fields_.contains(field.name)) {
       return slots_[field.id] = kUnwanted;
