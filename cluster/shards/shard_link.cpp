@@ -52,7 +52,7 @@ ShardLink::Lease ShardLink::open() const {
   Membership& membership = means_.membership;
   const auto deadline = Clock::now() + kClusterPatience;
   std::string failure = "it has none";
-  for (bool refreshed = false;; refreshed = true) {
+  for (bool refreshed = false; Clock::now() < deadline;) {
     const auto start = Clock::now();
     for (const Member& replica : membership.directory.others_in(shard_.index)) {
       try {
@@ -61,14 +61,18 @@ ShardLink::Lease ShardLink::open() const {
         failure = error.message();
       }
     }
-    if (Clock::now() > deadline || (refreshed && Clock::now() < start + kPromptly)) {
-      throw Error(Code::unavailable, "no replica of shard {}/{} answers: {}", shard_.index,
-                  shard_.count, failure);
+    if (refreshed && Clock::now() < start + kPromptly) {
+      break;
     }
-    if (Clock::now() < start + kPromptly) {
+    try {
       membership.directory.refresh();
+      refreshed = true;
+    } catch (const Error&) {
+      std::this_thread::sleep_for(kRetryPause);
     }
   }
+  throw Error(Code::unavailable, "no replica of shard {}/{} answers: {}", shard_.index,
+              shard_.count, failure);
 }
 
 void make_catch_up(Membership& membership, const Member& node, Clock::time_point deadline) {

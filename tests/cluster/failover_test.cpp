@@ -51,6 +51,7 @@ class Failover : public ClusterTest {
     // A write that got 503 may yet be stored between two exports, so they get further tries.
     std::string found = fault_in_exports();
     for (int tries = 0; tries < 3 && !found.empty(); ++tries) {
+      std::this_thread::sleep_for(1s);
       found = fault_in_exports();
     }
     start_writers();
@@ -123,7 +124,7 @@ class Failover : public ClusterTest {
     for (const size_t n : acknowledged_) {
       for (size_t device = 0; device < kDevices; ++device) {
         if (!stored.contains(fmt::format("d{},{},{}", device, 1'700'000'000 + n, n))) {
-          return fmt::format("node 0 lacks the acknowledged write {}", n);
+          return fmt::format("node 0 lacks write {}; it gave {}", n, *stored.begin());
         }
       }
     }
@@ -135,9 +136,15 @@ class Failover : public ClusterTest {
     return "";
   }
 
+  // It has at least a header, or an error.
   Lines export_of(size_t node) const {
     Lines lines;
-    std::istringstream in(on(node).get("/v1/events?format=csv&time_format=s").body);
+    http::Reply reply;
+    for (const auto end = Clock::now() + 15s; reply.status != 200 && Clock::now() < end;) {
+      reply = on(node).get("/v1/events?format=csv&time_format=s");
+      std::this_thread::sleep_for(reply.status == 200 ? 0ms : 100ms);
+    }
+    std::istringstream in(reply.body);
     for (std::string line; std::getline(in, line);) {
       lines.insert(line);
     }
