@@ -58,6 +58,7 @@ TEST_P(Agreement, OneOfRacingConditionalLabelWritesWins) {
       return fmt::format(R"({{"by":"{}.{}"}})", round, racer);
     };
     std::vector<std::future<int>> racers;
+    racers.reserve(6);
     for (size_t racer = 0; racer < 6; ++racer) {
       racers.push_back(std::async(std::launch::async, [&, racer] {
         return on(racer % 2).request("PUT", target, body_of(racer), {{"If-Match", etag}}).status;
