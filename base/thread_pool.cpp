@@ -98,11 +98,10 @@ ThreadPool::~ThreadPool() {
   wake_.notify_all();
 }
 
+// It notifies under the lock, since the pool may be destroyed as soon as the task has run.
 void ThreadPool::post(std::function<void()> task) {
-  {
-    const std::lock_guard lock(mutex_);
-    tasks_.push_back(std::move(task));
-  }
+  const std::lock_guard lock(mutex_);
+  tasks_.push_back(std::move(task));
   wake_.notify_one();
 }
 
