@@ -7,7 +7,7 @@ namespace tablesalt {
 Parameters parse_flat_object(std::string_view json) {
   simdjson::dom::parser parser;
   simdjson::dom::object object;
-  if (parser.parse(json.data(), json.size()).get(object) != simdjson::SUCCESS) {
+  if (json.empty() || parser.parse(json.data(), json.size()).get(object) != simdjson::SUCCESS) {
     throw Error(Code::bad_json, "the body must be one JSON object");
   }
   Parameters members;

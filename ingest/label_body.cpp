@@ -28,7 +28,7 @@ json::object parse_object(json::parser& parser, std::string_view text) {
     throw Error(Code::too_large, "one device's labels may take {} bytes of JSON", kMaxObjectBytes);
   }
   json::object object;
-  if (parser.parse(text.data(), text.size()).get(object) != SUCCESS) {
+  if (text.empty() || parser.parse(text.data(), text.size()).get(object) != SUCCESS) {
     throw Error(Code::bad_json, "{} is not one JSON object", excerpt(text));
   }
   return object;
