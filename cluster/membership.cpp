@@ -41,10 +41,12 @@ Membership::Membership(ClusterOptions given, const StoreOptions& store,
       stream(adopt_stream(connection, options, store)),
       peers(admin_token, options.ca_file) {
   directory.refresh();
-  if (stream.state().first > standing_of(store, options.shard).position + 1) {
+  Position flushed = standing_of(store, options.shard).position;
+  if (stream.state().first > flushed + 1) {
     load_backup(store.folder, stop);
+    flushed = standing_of(store, options.shard).position;
   }
-  directory.announce(standing_of(store, options.shard).position, false);
+  directory.announce(flushed, false);
 }
 
 void Membership::load_backup(const Path& folder, const std::stop_token& stop) {

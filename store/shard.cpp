@@ -9,10 +9,11 @@ namespace {
 using Parts = std::vector<std::optional<Mutation>>;
 
 Parts split_events(const Mutation& mutation, size_t shards) {
+  const std::vector<std::string_view> names = mutation.name_list();
   std::vector<MutationBuilder> builders;
   for (size_t shard = 0; shard < shards; ++shard) {
     builders.emplace_back(mutation.bytes().size() / shards);
-    for (const std::string_view name : mutation.name_list()) {
+    for (const std::string_view name : names) {
       builders.back().add_name(name);
     }
   }

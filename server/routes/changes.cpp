@@ -53,6 +53,7 @@ std::vector<PageSource> sources_of(Backend& backend, const http::Exchange& excha
       });
     }
   }
+  // Not context_for: each shard resolves labels among its own devices.
   const auto own = std::make_shared<ShardFeed>(
       backend.history(), [&backend] { return backend.store.snapshot(); }, request.filter,
       request.style,
