@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "http/client.h"
 
 namespace tablesalt {

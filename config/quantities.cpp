@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "base/value.h"
 
 namespace tablesalt {

@@ -9,7 +9,7 @@
 
 #include <array>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "config/cluster_settings.h"
 #include "config/quantities.h"
 

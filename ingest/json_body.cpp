@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "ingest/json_document.h"
 #include "ingest/json_framing.h"
 #include "ingest/json_tokens.h"

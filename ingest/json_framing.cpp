@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/split.h"
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {

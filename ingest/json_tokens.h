@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "base/split.h"
+#include "base/text.h"
 
 // The raw tokens of a JSON text.
 namespace tablesalt {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "store/encoding.h"
 
 namespace tablesalt {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "base/split.h"
+#include "base/text.h"
 #include "ingest/json_framing.h"
 #include "ingest/write_options.h"
 #include "store/labels/label_change.h"

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "base/time_parser.h"
 #include "query/output/cursor.h"
 

@@ -7,7 +7,7 @@
 
 #include "store/data_folder.h"
 #include "store/options.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "store/committer.h"
 #include "store/compaction/compactor.h"
-#include "store/flusher.h"
 #include "store/log/log_history.h"
+#include "store/write/committer.h"
+#include "store/write/flusher.h"
 
 namespace tablesalt {
 

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "base/error.h"
-#include "base/split.h"
+#include "base/text.h"
 #include "base/value.h"
 
 namespace tablesalt {

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/split.h"
+#include "base/text.h"
 #include "ingest/json_framing.h"
 
 namespace tablesalt {

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "base/value.h"
 
 namespace tablesalt {

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/split.h"
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {

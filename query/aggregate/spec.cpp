@@ -5,7 +5,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/split.h"
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {

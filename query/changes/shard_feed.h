@@ -6,7 +6,7 @@
 #include "query/changes/change_text.h"
 #include "query/changes/page.h"
 #include "query/read_request.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

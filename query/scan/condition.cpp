@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/split.h"
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {

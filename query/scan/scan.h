@@ -4,7 +4,7 @@
 
 #include "query/context.h"
 #include "query/scan/filter.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

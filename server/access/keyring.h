@@ -10,7 +10,7 @@
 
 #include "server/access/token.h"
 #include "store/mutation.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "base/error.h"
-#include "base/split.h"
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {

@@ -2,7 +2,7 @@
 #include <string>
 #include <utility>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "ingest/label_body.h"
 #include "server/request_body.h"
 #include "server/routes/handlers.h"

@@ -5,7 +5,7 @@
 #include "store/compaction/policy.h"
 #include "store/labels/live_rows.h"
 #include "store/run/run_writer.h"
-#include "store/run_scan.h"
+#include "store/snapshot/run_scan.h"
 
 namespace tablesalt {
 namespace {
@@ -73,14 +73,6 @@ Survey survey(Merge keys, uint64_t stride, const std::function<void()>& checkpoi
 }
 
 }  // namespace
-
-Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
-               Selection selection) {
-  Merge merge;
-  add_runs(merge, generations, part, std::make_shared<const Selection>(std::move(selection)), {},
-           mask);
-  return merge;
-}
 
 Compaction::Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapshot, size_t tablet,
                        std::span<const Generation> inputs, WindowSize window, bool rewrite)

@@ -7,13 +7,9 @@
 
 #include "store/erase/versions.h"
 #include "store/options.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
-
-// What a mask leaves of the selected rows of some generations.
-Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
-               Selection selection = {.fields = FieldSet::stored()});
 
 // The merge of some neighbouring generations of a tablet into one, whose runs each hold a window of
 // time. It goes a window at a time, so that small merges need not wait for a large one.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "store/compaction/compaction.h"
 #include "store/compaction/policy.h"
 #include "store/run/run_writer.h"
+#include "store/snapshot/run_scan.h"
 
 namespace tablesalt {
 namespace {

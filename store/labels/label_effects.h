@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

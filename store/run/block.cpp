@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "store/run/column_codec.h"
+#include "store/run/compression.h"
 #include "store/run/integers.h"
 
 namespace tablesalt {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "store/run/compression.h"
 #include "store/run/integers.h"
 
 namespace tablesalt {

@@ -1,75 +1,15 @@
 #include "store/run/integers.h"
 
-#define ZSTD_STATIC_LINKING_ONLY  // for the name of ZSTD_c_literalCompressionMode
-#include <zstd.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <bit>
 #include <numeric>
+#include <utility>
+
+#include "store/run/compression.h"
 
 namespace tablesalt {
 namespace {
-
-constexpr size_t kMaxTextBytesInBlock = 1024 * MiB;
-
-using Compressor = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
-
-Compressor make_compressor(std::initializer_list<std::pair<ZSTD_cParameter, int>> parameters) {
-  Compressor compressor(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_contentSizeFlag, 0);
-  for (const auto& [parameter, value] : parameters) {
-    ZSTD_CCtx_setParameter(compressor.get(), parameter, value);
-  }
-  return compressor;
-}
-
-// A sensor's steps are noise: Huffman codes shrink them, while the short repeats that zstd would
-// find cost time and space. So it looks only for long ones, and in few places.
-ZSTD_CCtx* noise_compressor() {
-  thread_local const Compressor compressor = make_compressor({
-      {ZSTD_c_compressionLevel, 1},
-      {ZSTD_c_minMatch, 7},
-      {ZSTD_c_hashLog, 8},
-      {ZSTD_c_targetLength, 16},
-      {ZSTD_c_literalCompressionMode, ZSTD_ps_enable},
-  });
-  return compressor.get();
-}
-
-ZSTD_CCtx* text_compressor() {
-  thread_local const Compressor compressor = make_compressor({{ZSTD_c_compressionLevel, 1}});
-  return compressor.get();
-}
-
-// Writes the compressed size and bytes, or 0 and the plain bytes if compression gains nothing.
-void put_compressed(Bytes& out, std::string_view plain, ZSTD_CCtx* compressor) {
-  constexpr size_t kWorthTrying = 32;
-  if (plain.size() >= kWorthTrying) {
-    const size_t bound = ZSTD_compressBound(plain.size());
-    char* const start = out.room(kMaxVarintBytes + bound);
-    char* const packed = start + kMaxVarintBytes;
-    const size_t size = ZSTD_compress2(compressor, packed, bound, plain.data(), plain.size());
-    if (ZSTD_isError(size) == 0 && size < plain.size()) {
-      out.end_at(std::copy(packed, packed + size, write_varint(start, size)));
-      return;
-    }
-  }
-  put_varint(out, 0);
-  out.append(plain);
-}
-
-void take_compressed(Decoder& in, void* to, size_t size) {
-  const std::string_view packed = in.sized();
-  if (packed.empty()) {
-    copy_to(static_cast<char*>(to), in.take(size));
-    return;
-  }
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor(
-      ZSTD_createDCtx(), ZSTD_freeDCtx);
-  require(ZSTD_decompressDCtx(decompressor.get(), to, size, packed.data(), packed.size()) == size,
-          "a frame does not decompress");
-}
 
 // Differences wrap around, so that any two numbers have one.
 int64_t minus(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) - b); }
@@ -121,7 +61,7 @@ class Planes {
     unit_ = width_ > 0 ? in.varint() : 1;
     bytes_.resize(width_ * count);
     for (size_t plane = 0; plane < width_; ++plane) {
-      take_compressed(in, &bytes_[plane * count], count);
+      take_noise(in, &bytes_[plane * count], count);
     }
   }
 
@@ -174,18 +114,6 @@ class Planes {
 
 }  // namespace
 
-void put_text(Bytes& out, std::string_view text) {
-  put_varint(out, text.size());
-  put_compressed(out, text, text_compressor());
-}
-
-std::string take_text(Decoder& in) {
-  constexpr size_t kBestRatio = 32 * KiB;  // zstd takes at least 4 bytes for 128 KiB
-  std::string text(in.count(std::min(kMaxTextBytesInBlock, in.rest().size() * kBestRatio)), '\0');
-  take_compressed(in, text.data(), text.size());
-  return text;
-}
-
 // Each number is base + unit × a small signed code. The codes are cut into planes of one byte, so
 // that an outlier costs a plane of zeros and no branch, and each plane gets its own Huffman table.
 void put_integers(Bytes& out, std::span<const int64_t> numbers) {
@@ -210,7 +138,7 @@ void put_integers(Bytes& out, std::span<const int64_t> numbers) {
   for (int shift = 0; shift < 8 * width; shift += 8) {
     std::ranges::transform(codes, plane.begin(),
                            [shift](uint64_t code) { return static_cast<char>(code >> shift); });
-    put_compressed(out, {plane.data(), plane.size()}, noise_compressor());
+    put_noise(out, {plane.data(), plane.size()});
   }
 }
 

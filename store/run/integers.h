@@ -2,18 +2,13 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "store/batch/batch.h"
 #include "store/encoding.h"
 
-// How blocks compress. A reader must know how many bytes or numbers it is taking; it throws
-// Error(damaged) if the input does not hold them.
+// How blocks keep numbers. A reader must know how many it is taking; it throws Error(damaged) if
+// the input does not hold them.
 namespace tablesalt {
-
-// Names and text, with zstd.
-void put_text(Bytes& out, std::string_view text);
-std::string take_text(Decoder& in);
 
 // Numbers that are mostly near one value.
 void put_integers(Bytes& out, std::span<const int64_t> numbers);

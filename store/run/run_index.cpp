@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "store/run/block.h"
-#include "store/run/integers.h"
+#include "store/run/compression.h"
 
 namespace tablesalt {
 namespace {

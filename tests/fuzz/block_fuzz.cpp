@@ -3,6 +3,7 @@
 
 #include "store/batch/summary.h"
 #include "store/run/block.h"
+#include "store/run/compression.h"
 #include "store/run/integers.h"
 #include "tests/fuzz/pieces.h"
 

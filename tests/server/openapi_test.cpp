@@ -4,7 +4,7 @@
 #include <fstream>
 #include <set>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "server/routes.h"
 #include "tests/support/remote_read.h"
 #include "tests/support/test_server.h"

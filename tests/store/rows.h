@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "store/mutation.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 // What the store is compared with: rows in a plain ordered map.
 namespace tablesalt::testing {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <sqlite3.h>
 
-#include "base/split.h"
+#include "base/text.h"
 #include "query/output/csv.h"
 #include "tests/query/sql/sql_store.h"
 #include "tests/support/random.h"

@@ -2,6 +2,7 @@
 
 #include "store/admin/reshard.h"
 #include "store/run/block.h"
+#include "store/snapshot/run_scan.h"
 #include "tests/store/scratch_store.h"
 
 namespace tablesalt::testing {

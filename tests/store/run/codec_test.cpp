@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "store/run/block.h"
+#include "store/run/compression.h"
 #include "store/run/integers.h"
 #include "tests/store/rows.h"
 

@@ -1,4 +1,4 @@
-#include "store/tablet_load.h"
+#include "store/write/tablet_load.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The part of Snapshot that copies what a read needs out of the memtables.
 
 #include "store/batch/transform.h"
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 

@@ -1,4 +1,4 @@
-#include "store/memtable/packed_rows.h"
+#include "store/snapshot/packed_rows.h"
 
 namespace tablesalt {
 

@@ -1,4 +1,4 @@
-#include "store/erase/masked_runs.h"
+#include "store/snapshot/run_scan.h"
 
 #include <algorithm>
 
@@ -17,8 +17,7 @@ void add_devices(std::vector<std::string>& devices, Source& source, Key from) {
   }
 }
 
-}  // namespace
-
+// Adds what a mask leaves of a run's selected rows from `start` on.
 void add_masked(Merge& merge, const Run& run, Part part, const Mask& mask,
                 const std::shared_ptr<const Selection>& selection, const Key& start) {
   const Mask hidden = mask.over(run.span(), run.applied());
@@ -30,6 +29,10 @@ void add_masked(Merge& merge, const Run& run, Part part, const Mask& mask,
             std::max(start.view(), KeyView{start.device, run.span().first}));
 }
 
+// A summary lacks the reading that is the last once a later one is deleted. This narrows a
+// selection to the devices of which that may be so, or gives null if there are none. `first` is the
+// time of the first row that the run summarizes.
+//
 // Expiry, and a delete from the start, take all of a field's earlier readings along with its last.
 std::shared_ptr<const Selection> beyond_summary(const Run& run, Nanos first, const Mask& mask,
                                                 const Selection& selection, const Key& start) {
@@ -51,6 +54,43 @@ std::shared_ptr<const Selection> beyond_summary(const Run& run, Nanos first, con
     narrowed->devices.narrow_to(std::move(devices));
   }
   return narrowed;
+}
+
+}  // namespace
+
+void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
+              const std::shared_ptr<const Selection>& selection, const Key& from,
+              const Mask& mask) {
+  const auto start = selection->seek(from.view());
+  if (!start) {
+    return;
+  }
+  for (const Generation& generation : generations) {
+    for_each_run({&generation, 1}, part, *selection, [&](const Run& run, Part read) {
+      add_masked(merge, run, read, mask, selection, *start);
+      if (read == Part::rows || mask.tombstones.empty()) {
+        return;
+      }
+      // Where a delete has hidden a last reading, the next level down has the one before it.
+      const bool of_all = &run == generation.summary.get();
+      const Nanos first = (of_all ? generation.span() : run.span()).first;
+      const auto unsure = beyond_summary(run, first, mask, *selection, *start);
+      if (unsure && of_all) {
+        const Generation runs{.runs = generation.runs};
+        add_runs(merge, {&runs, 1}, part, unsure, from, mask);
+      } else if (unsure) {
+        add_masked(merge, run, Part::rows, mask, unsure, *start);
+      }
+    });
+  }
+}
+
+Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
+               Selection selection) {
+  Merge merge;
+  add_runs(merge, generations, part, std::make_shared<const Selection>(std::move(selection)), {},
+           mask);
+  return merge;
 }
 
 }  // namespace tablesalt

@@ -1,4 +1,4 @@
-#include "store/disk_reserve.h"
+#include "store/write/disk_reserve.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "store/tidier.h"
+#include "store/write/tidier.h"
 
 #include "tests/store/scratch_store.h"
 

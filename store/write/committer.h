@@ -9,8 +9,8 @@
 #include "store/contents.h"
 #include "store/labels/label_effects.h"
 #include "store/log/log_writer.h"
-#include "store/tablet_load.h"
-#include "store/tidier.h"
+#include "store/write/tablet_load.h"
+#include "store/write/tidier.h"
 
 namespace tablesalt {
 

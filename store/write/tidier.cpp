@@ -1,9 +1,9 @@
-#include "store/tidier.h"
+#include "store/write/tidier.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "store/disk_reserve.h"
+#include "store/write/disk_reserve.h"
 
 namespace tablesalt {
 namespace {

@@ -8,7 +8,7 @@
 #include "store/catalog.h"
 #include "store/erase/mask.h"
 #include "store/memtable/memtable.h"
-#include "store/memtable/packed_rows.h"
+#include "store/snapshot/packed_rows.h"
 
 namespace tablesalt {
 

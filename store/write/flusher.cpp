@@ -1,4 +1,4 @@
-#include "store/flusher.h"
+#include "store/write/flusher.h"
 
 #include <spdlog/spdlog.h>
 

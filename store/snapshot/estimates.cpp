@@ -1,7 +1,7 @@
 // The part of Snapshot that tells what a scan would meet, without reading rows.
 
-#include "store/run_scan.h"
-#include "store/snapshot.h"
+#include "store/snapshot/run_scan.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 namespace {

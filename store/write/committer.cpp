@@ -1,4 +1,4 @@
-#include "store/committer.h"
+#include "store/write/committer.h"
 
 #include <spdlog/spdlog.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/thread_pool.h"
 #include "store/compaction/policy.h"
-#include "store/disk_reserve.h"
+#include "store/write/disk_reserve.h"
 
 namespace tablesalt {
 namespace {

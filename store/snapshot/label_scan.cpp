@@ -1,8 +1,8 @@
 // The part of Snapshot that reads the label tablet.
 
 #include "store/labels/label_rows.h"
-#include "store/run_scan.h"
-#include "store/snapshot.h"
+#include "store/snapshot/run_scan.h"
+#include "store/snapshot/snapshot.h"
 
 namespace tablesalt {
 namespace {

@@ -38,4 +38,8 @@ void add_runs(Merge& merge, std::span<const Generation> generations, Part part,
               const std::shared_ptr<const Selection>& selection, const Key& from = {},
               const Mask& mask = {});
 
+// What a mask leaves of the selected rows of some generations.
+Merge merge_of(std::span<const Generation> generations, Part part, const Mask& mask,
+               Selection selection = {.fields = FieldSet::stored()});
+
 }  // namespace tablesalt

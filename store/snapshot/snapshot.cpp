@@ -1,7 +1,7 @@
-#include "store/snapshot.h"
+#include "store/snapshot/snapshot.h"
 
 #include "store/memtable/memtable_source.h"
-#include "store/run_scan.h"
+#include "store/snapshot/run_scan.h"
 
 namespace tablesalt {
 
