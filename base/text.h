@@ -3,6 +3,8 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 #include <ranges>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,14 @@ inline bool same_letters(std::string_view a, std::string_view b) {
 inline std::string_view trim_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+// The integer that is all of a text, if T can hold it. A minus is its only sign.
+template <typename T>
+std::optional<T> parse_whole(std::string_view text) {
+  T number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 // The items of a list such as `a, b,c`. Empty ones are kept.

@@ -2,24 +2,19 @@
 
 #include <fast_float/fast_float.h>
 
-#include <charconv>
 #include <cmath>
+
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {
 
-template <typename T>
-bool parse_whole(const char* start, const char* end, T& number) {
-  const auto [stop, error] = std::from_chars(start, end, number);
-  return error == std::errc() && stop == end;
-}
-
-std::optional<Value> parse_integer(const char* start, const char* end) {
-  if (int64_t number = 0; parse_whole(start, end, number)) {
-    return Value::decimal(number, 0);
+std::optional<Value> parse_integer(std::string_view text) {
+  if (const auto number = parse_whole<int64_t>(text)) {
+    return Value::decimal(*number, 0);
   }
-  if (uint64_t number = 0; parse_whole(start, end, number)) {
-    return Value{Type::large, static_cast<int64_t>(number)};
+  if (const auto number = parse_whole<uint64_t>(text)) {
+    return Value{Type::large, static_cast<int64_t>(*number)};
   }
   return std::nullopt;
 }
@@ -46,7 +41,7 @@ const char* scan_long_number(const char* start, const char* digits_end, Value& v
   if (end == nullptr) {
     return nullptr;
   }
-  if (const auto integer = parse_integer(start, end)) {
+  if (const auto integer = parse_integer({start, end})) {
     value = *integer;
     return end;
   }
@@ -68,7 +63,7 @@ std::optional<Value> as_number(const Value& value) {
   if (value.text.size() > 1 && start[0] == '+' && start[1] != '-') {
     ++start;
   }
-  if (const auto integer = parse_integer(start, end)) {
+  if (const auto integer = parse_integer({start, end})) {
     return integer;
   }
   double number = 0;

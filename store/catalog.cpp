@@ -16,7 +16,7 @@ void put_run(Bytes& out, const Run& file, Position flushed) {
     put_varint(out, number);
   }
   put_span(out, run.extent.span);
-  put_varint(out, run.extent.has_seqs ? 1 : 0);
+  put_flag(out, run.extent.has_seqs);
   out.put(run.seal.tree_checksum);
   out.put(run.index_checksum);
   put_varint(out, std::min(file.applied().deletes, flushed));
@@ -28,7 +28,7 @@ std::shared_ptr<Run> take_run(Decoder& in, const std::shared_ptr<RunFolder>& fol
   for (uint64_t* number : {&info.id, &info.rows, &info.devices, &info.weight, &info.seal.bytes}) {
     *number = in.varint();
   }
-  info.extent = {take_span(in), in.varint() != 0};
+  info.extent = {take_span(in), in.flag()};
   info.seal.tree_checksum = in.fixed<uint64_t>();
   info.index_checksum = in.fixed<uint64_t>();
   auto run = std::make_shared<Run>(folder, info);
@@ -41,14 +41,14 @@ void put_generation(Bytes& out, const Generation& generation, Position flushed) 
   put_varint(out, generation.tier);
   put_varint(out, generation.last);
   put_varint(out, generation.runs.size());
-  put_varint(out, generation.summary ? 1 : 0);
+  put_flag(out, generation.summary != nullptr);
   generation.for_each_file([&](const Run& run) { put_run(out, run, flushed); });
 }
 
 Generation take_generation(Decoder& in, const std::shared_ptr<RunFolder>& folder) {
   Generation generation{static_cast<uint32_t>(in.varint()), in.varint()};
-  generation.runs.resize(in.count(in.rest().size()));
-  const bool has_summary = in.varint() != 0;
+  generation.runs.resize(in.list_size());
+  const bool has_summary = in.flag();
   for (auto& run : generation.runs) {
     run = take_run(in, folder);
   }
@@ -114,7 +114,7 @@ Bytes Catalog::encode() const {
   put_file_header(out, kMagic);
   out.put(epoch);
   put_varint(out, flushed);
-  put_varint(out, replica ? 1 : 0);
+  put_flag(out, replica);
   put_varint(out, tablets.size());
   for (size_t index = 0; index < all_tablets(); ++index) {
     put_varint(out, tablet(index).size());
@@ -122,8 +122,7 @@ Bytes Catalog::encode() const {
       put_generation(out, generation, flushed);
     }
   }
-  put_varint(out, registry ? 1 : 0);
-  if (registry) {
+  if (put_flag(out, registry != nullptr)) {
     put_run(out, *registry, flushed);
   }
   out.put(rules);
@@ -142,18 +141,18 @@ Catalog Catalog::decode(std::string_view bytes, const std::shared_ptr<RunFolder>
   const std::string_view checked = bytes.substr(0, bytes.size() - sizeof(uint64_t));
   require(load<uint64_t>(checked.end()) == stable_hash(checked), "it fails its checksum");
   Catalog catalog{in.fixed<uint64_t>(), in.varint()};
-  catalog.replica = in.count(1) == 1;
-  catalog.tablets.resize(in.count(in.rest().size()));
+  catalog.replica = in.flag();
+  catalog.tablets.resize(in.list_size());
   for (size_t index = 0; index < catalog.all_tablets(); ++index) {
     Tablet& tablet = catalog.tablet(index);
-    tablet.resize(in.count(in.rest().size()));
+    tablet.resize(in.list_size());
     for (Generation& generation : tablet) {
       generation = take_generation(in, folder);
     }
   }
-  catalog.registry = in.varint() != 0 ? take_run(in, folder) : nullptr;
+  catalog.registry = in.flag() ? take_run(in, folder) : nullptr;
   catalog.rules = in.fixed<uint64_t>();
-  catalog.tombstones.resize(in.count(in.rest().size()));
+  catalog.tombstones.resize(in.list_size());
   for (auto& tombstone : catalog.tombstones) {
     const Position position = in.varint();
     tombstone =

@@ -35,10 +35,6 @@ Contents::State Contents::wait(const std::function<bool(const State&)>& ready,
   return state_;
 }
 
-void Contents::pause(const std::stop_token& stop) const {
-  wait([](const State&) { return false; }, Clock::now() + kPause, stop);
-}
-
 void Contents::update(const std::function<void(State&)>& change) {
   Snapshot before;  // so that what the change drops is freed outside the lock
   const std::lock_guard lock(mutex_);

@@ -35,10 +35,6 @@ class Contents {
              Clock::time_point deadline = Clock::time_point::max(),
              const std::stop_token& stop = {}) const;
 
-  // Waits a moment before another try at something that failed.
-  static constexpr std::chrono::milliseconds kPause{500};
-  void pause(const std::stop_token& stop) const;
-
   // Changes the state, and wakes those who wait.
   void update(const std::function<void(State&)>& change);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -43,6 +44,16 @@ inline void put_varint(Bytes& out, uint64_t number) {
 }
 
 inline void put_signed(Bytes& out, int64_t number) { put_varint(out, zigzag(number)); }
+
+// Returns the flag, so that a caller can go on to write what it announces.
+inline bool put_flag(Bytes& out, bool flag) {
+  put_varint(out, flag ? 1 : 0);
+  return flag;
+}
+
+inline void put_zeros(Bytes& out, size_t count) {
+  out.end_at(std::fill_n(out.room(count), count, '\0'));
+}
 
 inline void put_sized(Bytes& out, std::string_view bytes) {
   put_varint(out, bytes.size());
@@ -111,6 +122,10 @@ class Decoder {
     return number;
   }
 
+  // The size of a list that follows, whose items take at least a byte each.
+  uint64_t list_size() { return count(rest_.size()); }
+
+  bool flag() { return count(1) == 1; }
   int64_t signed_varint() { return unzigzag(varint()); }
   std::string_view sized() { return take(varint()); }
 

@@ -45,9 +45,7 @@ Mutation Mutation::parse(std::string_view bytes) {
   const auto event_count = in.fixed<uint32_t>();
   Decoder events(in.take(in.fixed<uint32_t>() - kHeaderBytes));
   size_t name_count = 0;
-  for (; !in.done(); ++name_count) {
-    in.take(in.fixed<uint8_t>());
-  }
+  for_each_name(in.rest(), [&](std::string_view) { ++name_count; });
   for (uint32_t i = 0; i < event_count; ++i) {
     check_event(events, name_count);
   }
@@ -68,9 +66,7 @@ Selection Mutation::erased() const {
 
 std::vector<std::string_view> Mutation::name_list() const {
   std::vector<std::string_view> list;
-  for (Decoder in(names()); !in.done();) {
-    list.push_back(in.take(in.fixed<uint8_t>()));
-  }
+  for_each_name(names(), [&](std::string_view name) { list.push_back(name); });
   return list;
 }
 

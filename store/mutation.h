@@ -39,6 +39,14 @@ class Mutation {
 
   std::vector<std::string_view> name_list() const;
 
+  // Calls visit(name) for each name in such bytes. Throws Error(damaged).
+  template <typename Visit>
+  static void for_each_name(std::string_view names, Visit&& visit) {
+    for (Decoder in(names); !in.done();) {
+      visit(in.take(in.fixed<uint8_t>()));
+    }
+  }
+
   // Of an event in a mutation's bytes.
   static std::string_view device_of(EventRecord event) {
     return {event.end() + 1, load<uint8_t>(event.end())};

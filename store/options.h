@@ -15,6 +15,7 @@ namespace tablesalt {
 
 constexpr size_t kDefaultTablets = 8;
 constexpr size_t kMaxTablets = 256;
+constexpr std::chrono::milliseconds kPauseAfterFailure(500);  // of a flush or a compaction
 
 // How much history a compacted run holds. Longer runs pack better; shorter ones let a scan of a
 // short time skip more. A thousand rows a device is where packing stops improving.

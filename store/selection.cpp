@@ -45,20 +45,12 @@ void put_texts(Bytes& out, const std::vector<std::string>& texts) {
 }
 
 std::vector<std::string> take_texts(Decoder& in) {
-  std::vector<std::string> texts(in.count(in.rest().size()));
+  std::vector<std::string> texts(in.list_size());
   for (std::string& text : texts) {
     text = in.sized();
   }
   return texts;
 }
-
-// Writes whether a part follows, and returns that.
-bool put_flag(Bytes& out, bool follows) {
-  put_varint(out, follows ? 1 : 0);
-  return follows;
-}
-
-bool take_flag(Decoder& in) { return in.count(1) == 1; }
 
 }  // namespace
 
@@ -228,15 +220,15 @@ Selection take_selection(Decoder& in) {
   Selection selection;
   auto& [devices, from, to, fields] = selection;
   devices.narrow_from(in.sized());
-  if (take_flag(in)) {
+  if (in.flag()) {
     devices.narrow_before(in.sized());
   }
-  if (take_flag(in)) {
+  if (in.flag()) {
     devices.narrow_to(take_texts(in));
   }
   from = in.signed_varint();
   to = in.signed_varint();
-  if (take_flag(in)) {
+  if (in.flag()) {
     fields = FieldSet::none();
     for (std::string& name : take_texts(in)) {
       fields.add_name(std::move(name));

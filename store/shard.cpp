@@ -1,7 +1,8 @@
 #include "store/shard.h"
 
 #include <algorithm>
-#include <charconv>
+
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {
@@ -53,16 +54,16 @@ bool Shard::may_hold_any(const DeviceSet& devices) const {
 }
 
 Result<Shard> parse_shard(std::string_view text) {
-  Shard shard;
-  const char* const slash = std::from_chars(text.begin(), text.end(), shard.index).ptr;
-  if (slash == text.begin() || text.end() - slash < 2 || *slash != '/' ||
-      std::from_chars(slash + 1, text.end(), shard.count).ptr != text.end() ||
-      shard.index >= shard.count || shard.count > kMaxShards || text.size() > 7) {
+  const size_t slash = text.find('/');
+  const auto index = parse_whole<size_t>(text.substr(0, slash));
+  const auto count = parse_whole<size_t>(text.substr(slash + 1));
+  if (slash == std::string_view::npos || !index || !count || *index >= *count ||
+      *count > kMaxShards) {
     return Error(Code::bad_parameter,
                  "{} is not like 0/2, the first of two shards; there may be {} at most",
                  excerpt(text), kMaxShards);
   }
-  return shard;
+  return Shard{*index, *count};
 }
 
 Parts split_by_shard(Mutation mutation, size_t shards) {

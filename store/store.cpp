@@ -3,68 +3,33 @@
 #include <spdlog/spdlog.h>
 
 #include "store/compaction/policy.h"
-#include "store/labels/label_replay.h"
-#include "store/log/log_reader.h"
+#include "store/recovery.h"
 
 namespace tablesalt {
+namespace {
+
+TabletStatus status_of(const Tablet& tablet, const TabletLoad::Counts& events) {
+  TabletStatus status{.events = events, .overlap = overlap_of(tablet)};
+  for (const Generation& generation : tablet) {
+    status.bytes += generation.bytes();
+    status.runs += generation.runs.size();
+    generation.for_each_file([&](const Run& run) { status.damaged_runs += run.damaged() ? 1 : 0; });
+  }
+  return status;
+}
+
+}  // namespace
 
 Store::Store(StoreOptions options)
     : options_(std::move(options)),
       folder_(options_.disk, make_folder(options_.folder)),
-      contents_(folder_, open_catalog(), options_),
-      flusher_(folder_, recovered()),
+      contents_(folder_, open_catalog(folder_, options_), options_),
+      flusher_(folder_, recover(contents_, folder_, options_)),  // before any thread starts
       compactor_(std::in_place, options_, folder_, contents_),
       log_(options_.replica
                ? nullptr
                : std::make_unique<Log>(folder_, *snapshot().catalog, options_.change_retention)),
       committer_(options_, folder_, contents_, log_ ? &log_->segments : nullptr) {}
-
-Catalog Store::open_catalog() {
-  if (folder_.blank()) {
-    folder_.create(options_.tablets.value_or(kDefaultTablets));
-  }
-  Catalog catalog = folder_.read_catalog();
-  if (const size_t tablets = catalog.tablets.size();
-      options_.tablets.value_or(tablets) != tablets) {
-    throw Error(
-        Code::bad_config,
-        "{} was made with {} tablets, and that cannot change; leave out the setting tablets",
-        folder_.path().string(), tablets);
-  }
-  if (catalog.replica && !options_.replica) {
-    throw Error(Code::bad_config,
-                "{} is a replica in a cluster; set nats and node, or see `tablesalt detach --help`",
-                folder_.path().string());
-  }
-  return catalog;
-}
-
-Contents& Store::recovered() {
-  const auto catalog = contents_.snapshot().catalog;
-  if (options_.replica) {
-    folder_.settle(*catalog, std::nullopt);
-    return contents_;
-  }
-  size_t events = 0;
-  LabelReplay labels(contents_);
-  const LogEnd end = read_log(folder_.log(), catalog->epoch, catalog->flushed,
-                              [&](Position position, const Mutation& mutation) {
-                                contents_.active().apply(position, mutation);
-                                labels.add(position, mutation);
-                                events += mutation.events();
-                              });
-  labels.apply();
-  folder_.settle(*catalog, end.segment);
-  contents_.publish(end.last);
-  if (events > 0) {
-    spdlog::info("replayed {} events from the log", events);
-  }
-  if (end.torn_bytes > 0) {
-    spdlog::warn("cut {} bytes of an unfinished write off the end of {}", end.torn_bytes,
-                 end.segment.string());
-  }
-  return contents_;
-}
 
 void Store::close() {
   compactor_.reset();
@@ -110,15 +75,7 @@ StoreStatus Store::status() {
                      folder_.disk().free_bytes(folder_.path()),
                      committer_.active_bytes() + contents_.state().frozen_bytes};
   for (const TabletLoad::Counts& events : committer_.load().counts(wall_time())) {
-    const Tablet& generations = catalog->tablets[status.tablets.size()];
-    TabletStatus& tablet = status.tablets.emplace_back(TabletStatus{events});
-    tablet.overlap = overlap_of(generations);
-    for (const Generation& generation : generations) {
-      tablet.bytes += generation.bytes();
-      tablet.runs += generation.runs.size();
-      generation.for_each_file(
-          [&](const Run& run) { tablet.damaged_runs += run.damaged() ? 1 : 0; });
-    }
+    status.tablets.push_back(status_of(catalog->tablets[status.tablets.size()], events));
   }
   return status;
 }

@@ -49,10 +49,11 @@ class Store {
 
   History& history() { return log_->history; }  // a replica has none
 
-  // Each returns when all earlier writes are in runs, or in fully compacted runs, or throws why
-  // not.
+  // Returns when all earlier writes are in runs, or throws why not.
   void flush();
-  void compact(const std::atomic<bool>& abandoned = false);  // setting that stops only the wait
+
+  // The same, for fully compacted runs. Setting `abandoned` stops only the wait.
+  void compact(const std::atomic<bool>& abandoned = false);
 
   // Why a write would be refused at this moment.
   std::optional<Error> refusal() const { return committer_.refusal(); }
@@ -67,9 +68,6 @@ class Store {
     LogSegments segments;
     LogHistory history{segments};
   };
-
-  Catalog open_catalog();
-  Contents& recovered();
 
   StoreOptions options_;
   DataFolder folder_;

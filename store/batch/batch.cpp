@@ -134,6 +134,12 @@ Batch Batch::subset(std::span<const Range> ranges) const {
   return kept;
 }
 
+void KeyCount::add(const Batch& batch) {
+  rows_ += batch.size();
+  devices_ += batch.device_count() - (batch.device(0) == last_device_ ? 1 : 0);
+  last_device_ = batch.last_key().device;
+}
+
 void add_range(std::vector<Range>& ranges, Range range) {
   if (!ranges.empty() && ranges.back().end == range.begin) {
     ranges.back().end = range.end;

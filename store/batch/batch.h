@@ -197,6 +197,20 @@ class Batch {
   std::vector<DeviceEnd> devices_;
 };
 
+// Counts the rows and devices of batches that come in key order.
+class KeyCount {
+ public:
+  void add(const Batch& batch);
+
+  uint64_t rows() const { return rows_; }
+  uint64_t devices() const { return devices_; }
+
+ private:
+  uint64_t rows_ = 0;
+  uint64_t devices_ = 0;
+  std::string last_device_;
+};
+
 // Appends a range to rising ones, joining it to the last if they touch.
 void add_range(std::vector<Range>& ranges, Range range);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "store/batch/source.h"
 
 namespace tablesalt {
+
+// Long work on a merge calls it for each batch. It may throw to give up.
+using Checkpoint = std::function<void()>;
 
 // The rows of several sources in key order. Rows with the same key become one, field by field, and
 // the source added later wins. Every scan, flush and compaction reads through it.

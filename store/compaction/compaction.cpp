@@ -48,25 +48,22 @@ uint64_t windows_for(const WindowSize& window, uint64_t rows, uint64_t devices, 
 }
 
 struct Survey {
-  uint64_t rows = 0;
-  uint64_t devices = 0;
+  KeyCount count;
   std::vector<Nanos> times;  // of about one row in every `stride`, sorted
 };
 
-Survey survey(Merge keys, uint64_t stride, const std::function<void()>& checkpoint) {
+Survey survey(Merge keys, uint64_t stride, const Checkpoint& checkpoint) {
   Survey found;
-  std::string last_device;
   uint64_t next_sample = 0;
   while (const auto batch = keys.next()) {
     checkpoint();
-    for (; next_sample < found.rows + batch->size();
-         // Uneven steps, so that the sample cannot fall in step with the rows of each device.
-         next_sample += 1 + stable_hash(std::to_string(next_sample)) % (2 * stride - 1)) {
-      found.times.push_back(batch->times[next_sample - found.rows]);
+    const uint64_t first = found.count.rows();
+    found.count.add(*batch);
+    while (next_sample < found.count.rows()) {
+      found.times.push_back(batch->times[next_sample - first]);
+      // Uneven steps, so that the sample cannot fall in step with the rows of each device.
+      next_sample += 1 + stable_hash(std::to_string(next_sample)) % (2 * stride - 1);
     }
-    found.rows += batch->size();
-    found.devices += batch->device_count() - (batch->device(0) == last_device ? 1 : 0);
-    last_device = batch->last_key().device;
   }
   std::ranges::sort(found.times);
   return found;
@@ -84,7 +81,9 @@ Compaction::Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapsh
       mask_(snapshot.runs_only().mask_of(tablet)),
       applied_(snapshot.runs_only().applied()),
       uncounted_(snapshot.mask_of(tablet)),
-      started_at_(snapshot.position) {
+      started_at_(snapshot.position),
+      drops_removed_labels_(tablet == snapshot.label_tablet() &&
+                            inputs.front().last == snapshot.catalog->labels.front().last) {
   output_.tier = std::ranges::max(inputs_, {}, &Generation::tier).tier + (rewrite ? 0 : 1);
   output_.last = inputs_.back().last;
   if (mask_.expiry.rules() && !overlaps_older_run(snapshot.catalog->tablet(tablet), inputs)) {
@@ -92,7 +91,7 @@ Compaction::Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapsh
   }
 }
 
-bool Compaction::step(const std::function<void()>& checkpoint) {
+bool Compaction::step(const Checkpoint& checkpoint) {
   if (!std::exchange(planned_, true)) {
     plan(checkpoint);
   }
@@ -118,7 +117,7 @@ bool Compaction::step(const std::function<void()>& checkpoint) {
   return true;
 }
 
-void Compaction::plan(const std::function<void()>& checkpoint) {
+void Compaction::plan(const Checkpoint& checkpoint) {
   if (!limited_fields_.is_none()) {
     surplus_ = Surplus(merge_of(inputs_, Part::rows, uncounted_, {.fields = limited_fields_}),
                        *mask_.expiry.rules(), checkpoint);
@@ -134,7 +133,7 @@ void Compaction::plan(const std::function<void()>& checkpoint) {
 
 // Cuts fall by the amount of data and not by the calendar, so that a short time reads about the
 // same however long the history, and a slow sensor's years still pack well.
-void Compaction::plan_windows(const std::function<void()>& checkpoint) {
+void Compaction::plan_windows(const Checkpoint& checkpoint) {
   const Totals totals = totals_of(inputs_);
   if (folder_->disk().free_bytes(folder_->path()) < totals.bytes) {
     throw Error(Code::disk_full, "the disk is full: compaction needs {} MiB free",
@@ -144,12 +143,13 @@ void Compaction::plan_windows(const std::function<void()>& checkpoint) {
   const uint64_t most = windows_for(window_, totals.rows, totals.most_devices, totals.bytes);
   if (most > 1) {
     constexpr uint64_t kSamplesPerWindow = 1024;
-    const Survey found = survey(merge_of(inputs_, Part::rows, mask_, {.fields = FieldSet::none()}),
-                                totals.rows / most / kSamplesPerWindow + 1, checkpoint);
+    const auto [count, times] =
+        survey(merge_of(inputs_, Part::rows, mask_, {.fields = FieldSet::none()}),
+               totals.rows / most / kSamplesPerWindow + 1, checkpoint);
     const uint64_t windows =
-        found.rows == 0 ? 1 : windows_for(window_, found.rows, found.devices, totals.bytes);
+        times.empty() ? 1 : windows_for(window_, count.rows(), count.devices(), totals.bytes);
     for (uint64_t i = 1; i < windows; ++i) {
-      cuts_.push_back(found.times[i * found.times.size() / windows]);
+      cuts_.push_back(times[i * times.size() / windows]);
     }
   }
   cuts_.push_back(kDusk);

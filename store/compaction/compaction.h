@@ -20,11 +20,8 @@ class Compaction {
   Compaction(std::shared_ptr<RunFolder> folder, const Snapshot& snapshot, size_t tablet,
              std::span<const Generation> inputs, WindowSize window, bool rewrite);
 
-  // For inputs of the label tablet that start with its oldest generation.
-  void drop_removed_labels() { drops_removed_labels_ = true; }
-
-  // Does the next piece, and returns whether that was the last. `checkpoint` may throw to give up.
-  bool step(const std::function<void()>& checkpoint);
+  // Does the next piece, and returns whether that was the last.
+  bool step(const Checkpoint& checkpoint);
 
   // Whether a delete that has come since the start took readings that max_versions counted, so that
   // the result lacks some that are now within the limit.
@@ -36,12 +33,11 @@ class Compaction {
   // Puts the result in place of the inputs.
   void install(Tablet& tablet) const;
 
-  bool starts_at(const Generation& first) const { return inputs_.front().last == first.last; }
   Position last() const { return output_.last; }
 
  private:
-  void plan(const std::function<void()>& checkpoint);
-  void plan_windows(const std::function<void()>& checkpoint);
+  void plan(const Checkpoint& checkpoint);
+  void plan_windows(const Checkpoint& checkpoint);
 
   std::shared_ptr<RunFolder> folder_;
   std::vector<Generation> inputs_;
@@ -52,12 +48,12 @@ class Compaction {
   Applied applied_;
   Mask uncounted_;  // what max_versions does not count: that, and what unflushed deletes hide
   Position started_at_;
+  bool drops_removed_labels_;  // as it may once no older label is left for them to hide
   FieldSet limited_fields_ = FieldSet::none();  // those that max_versions may trim here
   Surplus surplus_;
   bool planned_ = false;
   std::deque<Nanos> cuts_;  // the starts of the windows still to write, and the last one's end
   Generation output_;
-  bool drops_removed_labels_ = false;
 };
 
 }  // namespace tablesalt

@@ -69,19 +69,24 @@ void Compactor::run(const std::stop_token& stop) {
     return is_requested() || !waiting_.empty() ||
            (!folder_.disk().failure() && (busy() || backlog_of(catalog) > 0 || may_sweep(catalog)));
   };
+  // It keeps no snapshot through the round, which would keep the runs that the round replaces.
+  const auto await_work = [&]() -> std::optional<Position> {
+    const auto state = contents_.wait(has_work, Clock::now() + options_.sweep_interval, stop);
+    if (!has_work(state) || stop.stop_requested()) {
+      return std::nullopt;
+    }
+    return state.snapshot.catalog->flushed;
+  };
   while (!stop.stop_requested()) {
-    if (const auto state = contents_.wait(has_work, Clock::now() + options_.sweep_interval, stop);
-        has_work(state) && !stop.stop_requested()) {
-      swept = state.snapshot.catalog->flushed;
-    } else {
-      swept.reset();
+    swept = await_work();
+    if (!swept) {
       continue;
     }
     begin_full();
     run_round(stop);
     if (std::ranges::none_of(lanes_, &Lane::worked) &&
         std::ranges::any_of(lanes_, [](const Lane& lane) { return lane.failure.has_value(); })) {
-      contents_.pause(stop);
+      sleep_unless_stopped(kPauseAfterFailure, stop);
     }
   }
 }
@@ -127,6 +132,7 @@ void Compactor::take_turn(size_t tablet, const std::stop_token& stop) {
   try {
     // A sweep goes first, because it may make the room that a merge needs.
     lane.worked = sweep(tablet, checkpoint);
+    start_if_due(tablet);
     lane.worked = advance(tablet, checkpoint) || lane.worked;
     lane.failure.reset();
   } catch (const std::exception&) {
@@ -134,36 +140,30 @@ void Compactor::take_turn(size_t tablet, const std::stop_token& stop) {
     if (!stop.stop_requested() && (!lane.failure || error.code() == Code::damaged)) {
       spdlog::error("cannot compact: {}", error.message());
     }
-    lane = {.failure = error, .retry_at = Clock::now() + Contents::kPause};
+    lane = {.failure = error, .retry_at = Clock::now() + kPauseAfterFailure};
   }
 }
 
-bool Compactor::sweep(size_t tablet, const std::function<void()>& checkpoint) {
+bool Compactor::sweep(size_t tablet, const Checkpoint& checkpoint) {
   return tablet < sweepers_.size() && sweepers_[tablet].step(lanes_[tablet].claimed(), checkpoint);
 }
 
-// Takes one step of the tablet's newest compaction, after starting one if it is due. Returns
-// whether there was any.
-bool Compactor::advance(size_t tablet, const std::function<void()>& checkpoint) {
+void Compactor::start_if_due(size_t tablet) {
   Lane& lane = lanes_[tablet];
-  {
-    const Snapshot snapshot = contents_.snapshot();
-    const Tablet& generations = snapshot.catalog->tablet(tablet);
-    const auto due =
-        pick_merge({std::ranges::upper_bound(generations, lane.claimed(), {}, &Generation::last),
-                    generations.end()});
-    if (std::exchange(lane.wants_full, false) &&
-        !is_fully_compacted(snapshot.runs_only(), tablet)) {
-      lane.stack.emplace_back(folder_.runs(), snapshot, tablet, generations, options_.window, true);
-      lane.in_full = true;
-    } else if (!due.empty()) {
-      lane.stack.emplace_back(folder_.runs(), snapshot, tablet, due, options_.window, false);
-    }
-    if (tablet == snapshot.tablets() && !lane.stack.empty() &&
-        lane.stack.back().starts_at(generations.front())) {
-      lane.stack.back().drop_removed_labels();
-    }
+  const Snapshot snapshot = contents_.snapshot();
+  const Tablet& generations = snapshot.catalog->tablet(tablet);
+  if (std::exchange(lane.wants_full, false) && !is_fully_compacted(snapshot.runs_only(), tablet)) {
+    lane.stack.emplace_back(folder_.runs(), snapshot, tablet, generations, options_.window, true);
+    lane.in_full = true;
+  } else if (const auto due = pick_merge(generations_after(generations, lane.claimed()));
+             !due.empty()) {
+    lane.stack.emplace_back(folder_.runs(), snapshot, tablet, due, options_.window, false);
   }
+}
+
+// Takes one step of the tablet's newest compaction, and returns whether there was any.
+bool Compactor::advance(size_t tablet, const Checkpoint& checkpoint) {
+  Lane& lane = lanes_[tablet];
   if (lane.stack.empty()) {
     return false;
   }

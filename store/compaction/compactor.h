@@ -40,8 +40,9 @@ class Compactor {
   void begin_full();
   void run_round(const std::stop_token& stop);
   void take_turn(size_t tablet, const std::stop_token& stop);
-  bool sweep(size_t tablet, const std::function<void()>& checkpoint);
-  bool advance(size_t tablet, const std::function<void()>& checkpoint);
+  bool sweep(size_t tablet, const Checkpoint& checkpoint);
+  void start_if_due(size_t tablet);
+  bool advance(size_t tablet, const Checkpoint& checkpoint);
   bool busy() const;
   bool is_requested();
   void end_full(const std::optional<Error>& failure);

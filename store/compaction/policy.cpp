@@ -30,6 +30,10 @@ bool is_damaged(const Generation& generation) {
   return damaged;
 }
 
+std::span<const Generation> generations_after(const Tablet& tablet, Position position) {
+  return {std::ranges::upper_bound(tablet, position, {}, &Generation::last), tablet.end()};
+}
+
 std::span<const Generation> pick_merge(std::span<const Generation> generations) {
   const auto due = due_merges(generations);
   return due.empty() ? std::span<const Generation>() : due.front();

@@ -21,6 +21,8 @@ constexpr size_t kMaxBacklog = 3 * kMergeWidth;
 
 bool is_damaged(const Generation& generation);
 
+std::span<const Generation> generations_after(const Tablet& tablet, Position position);
+
 // The newest neighbours that are due for a merge, or none. A damaged run's generation never is.
 std::span<const Generation> pick_merge(std::span<const Generation> generations);
 

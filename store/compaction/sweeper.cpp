@@ -25,11 +25,11 @@ bool is_time_to_weigh(TimeSpan span, Nanos last_weighed, Nanos now) {
 
 }  // namespace
 
-bool Sweeper::step(Position claimed, const std::function<void()>& checkpoint) {
+bool Sweeper::step(Position claimed, const Checkpoint& checkpoint) {
   Turn turn{.snapshot = contents_.snapshot().runs_only(), .checkpoint = checkpoint};
   turn.mask = turn.snapshot.mask_of(tablet_);
   const Tablet& all = turn.snapshot.catalog->tablets[tablet_];
-  turn.generations = {std::ranges::upper_bound(all, claimed, {}, &Generation::last), all.end()};
+  turn.generations = generations_after(all, claimed);
   forget_replaced(all);
   return !turn.mask.empty() && (drop_hidden_runs(turn) || weigh_some(turn) || rewrite_one(turn));
 }

@@ -17,8 +17,8 @@ class Sweeper {
       : folder_(folder), contents_(contents), tablet_(tablet) {}
 
   // Does a piece of work on the generations after position `claimed`, and returns whether there was
-  // any. `checkpoint` may throw to give up.
-  bool step(Position claimed, const std::function<void()>& checkpoint);
+  // any.
+  bool step(Position claimed, const Checkpoint& checkpoint);
 
  private:
   // What is known to be hidden in a file.
@@ -32,7 +32,7 @@ class Sweeper {
     Snapshot snapshot;
     Mask mask;
     std::span<const Generation> generations;
-    const std::function<void()>& checkpoint;
+    const Checkpoint& checkpoint;
   };
 
   bool drop_hidden_runs(const Turn& turn);

@@ -1,34 +1,16 @@
 #include "store/erase/mask.h"
 
 #include <algorithm>
-#include <ranges>
 
+#include "store/batch/selected_rows.h"
 #include "store/batch/transform.h"
 #include "store/erase/strikeout.h"
 
 namespace tablesalt {
 namespace {
 
-std::vector<Range> rows_selected(const Batch& batch, const Selection& selection) {
-  std::vector<Range> ranges;
-  const auto devices = std::views::iota(size_t{0}, batch.device_count());
-  const auto name_of_device = [&](size_t device) { return batch.device(device); };
-  for (auto device = devices.begin(); device != devices.end();) {
-    const auto wanted = selection.devices.seek(batch.device(*device));
-    if (!wanted) {
-      break;
-    }
-    if (*wanted == batch.device(*device)) {
-      add_range(ranges, rows_within(batch, *device++, selection.from, selection.to));
-    } else {
-      device = std::ranges::lower_bound(device, devices.end(), *wanted, {}, name_of_device);
-    }
-  }
-  return ranges;
-}
-
 void strike_deleted(Strikeout& out, const Selection& deleted) {
-  const std::vector<Range> ranges = rows_selected(out.batch(), deleted);
+  const std::vector<Range> ranges = selected_rows(out.batch(), deleted);
   if (deleted.fields.is_all()) {
     std::ranges::for_each(ranges, [&](Range rows) { out.strike_rows(rows); });
     return;
@@ -44,7 +26,7 @@ void strike_expired(Strikeout& out, const Expiry& expiry) {
   const Batch& batch = out.batch();
   const Nanos first = batch.span().first;
   const auto rows_before = [&](Nanos cutoff) {
-    return cutoff > first ? rows_selected(batch, {.to = cutoff}) : std::vector<Range>();
+    return cutoff > first ? selected_rows(batch, {.to = cutoff}) : std::vector<Range>();
   };
   for (size_t column = 0; column < batch.columns.size(); ++column) {
     for (const Range rows : rows_before(expiry.cutoff(batch.columns[column].name))) {

@@ -57,11 +57,4 @@ Batch Strikeout::finish() && {
                                                       : batch_.subset(ranges_of(wanted));
 }
 
-Range rows_within(const Batch& batch, size_t device, Nanos from, Nanos to) {
-  Range rows = batch.rows_of(device);
-  rows.begin = batch.first_row_from(rows, from, 0);
-  rows.end = batch.first_row_from(rows, to, 0);
-  return rows;
-}
-
 }  // namespace tablesalt

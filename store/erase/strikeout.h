@@ -29,7 +29,4 @@ class Strikeout {
   std::vector<Fate> fates_;  // by row; empty until one is marked
 };
 
-// The rows of one of a batch's devices that are within those times.
-Range rows_within(const Batch& batch, size_t device, Nanos from, Nanos to);
-
 }  // namespace tablesalt

@@ -52,7 +52,7 @@ FieldSet Surplus::limited_fields(const Retention& rules) {
   return fields;
 }
 
-Surplus::Surplus(Merge rows, const Retention& rules, const std::function<void()>& checkpoint) {
+Surplus::Surplus(Merge rows, const Retention& rules, const Checkpoint& checkpoint) {
   std::string device;
   std::map<std::string, Newest> fields;
   const auto end_device = [&] {

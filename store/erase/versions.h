@@ -19,8 +19,8 @@ class Surplus {
 
   Surplus() = default;
 
-  // `rows` are all the inputs' rows, with at least those fields. `checkpoint` may throw to give up.
-  Surplus(Merge rows, const Retention& rules, const std::function<void()>& checkpoint);
+  // `rows` are all the inputs' rows, with at least those fields.
+  Surplus(Merge rows, const Retention& rules, const Checkpoint& checkpoint);
 
   bool empty() const { return floors_.empty(); }
 

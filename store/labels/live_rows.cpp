@@ -1,30 +1,24 @@
 #include "store/labels/live_rows.h"
 
 #include <utility>
-#include <vector>
 
 #include "store/batch/transform.h"
+#include "store/erase/strikeout.h"
 
 namespace tablesalt {
 namespace {
 
 Batch live_part(Batch batch) {
-  std::vector<uint8_t> live(batch.size());
-  for (Column& column : batch.columns) {
-    size_t kept = 0;
+  Strikeout out(std::move(batch));
+  for (size_t index = 0; const Column& column : out.batch().columns) {
     for (size_t cell = 0; cell < column.size(); ++cell) {
-      if (column.types[cell] == Type::text) {
-        live[column.rows[cell]] = 1;
-        column.rows[kept] = column.rows[cell];
-        column.types[kept] = Type::text;
-        column.bits[kept++] = column.bits[cell];
+      if (const size_t row = column.rows[cell]; column.types[cell] != Type::text) {
+        out.strike_cells(index, {row, row + 1});
       }
     }
-    column.resize(kept);
+    ++index;
   }
-  std::erase_if(batch.columns, [](const Column& column) { return column.size() == 0; });
-  const std::vector<Range> ranges = ranges_of(live);
-  return ranges.empty() ? Batch() : batch.subset(ranges);
+  return std::move(out).finish();
 }
 
 }  // namespace

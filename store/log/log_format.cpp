@@ -1,7 +1,8 @@
 #include "store/log/log_format.h"
 
 #include <algorithm>
-#include <charconv>
+
+#include "base/text.h"
 
 namespace tablesalt {
 namespace {
@@ -10,8 +11,6 @@ constexpr std::string_view kMagic = "tsaltLOG";
 constexpr size_t kCheckedHeaderBytes = 20;
 
 size_t aligned(size_t bytes) { return (bytes + kFrameAlignment - 1) & ~(kFrameAlignment - 1); }
-
-void put_zeros(Bytes& out, size_t count) { out.end_at(std::fill_n(out.room(count), count, '\0')); }
 
 }  // namespace
 
@@ -22,9 +21,7 @@ Segment segment_in(const Path& folder, Position first) {
 std::vector<Segment> list_segments(const Path& folder) {
   std::vector<Segment> segments;
   for (const Path& path : list_folder(folder)) {
-    const std::string name = path.filename();
-    Position first = 0;
-    std::from_chars(name.data(), name.data() + name.size(), first);
+    const Position first = parse_whole<Position>(path.stem().string()).value_or(0);
     if (Segment segment = segment_in(folder, first); segment.path == path) {
       segments.push_back(std::move(segment));
     }

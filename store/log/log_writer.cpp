@@ -32,7 +32,7 @@ void LogWriter::append(std::span<const std::string_view> mutations) {
   const size_t zeros = end + kFrameHeaderBytes > file_bytes_ && frame_.size() < kGrowthBytes / 4
                            ? kGrowthBytes
                            : kFrameHeaderBytes;
-  frame_.end_at(std::fill_n(frame_.room(zeros), zeros, '\0'));
+  put_zeros(frame_, zeros);
   segments_->disk().write(*file_, offset_, frame_.view());
   segments_->disk().sync(*file_);
   segments_->mark(last_ + 1, offset_);

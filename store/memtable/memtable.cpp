@@ -7,6 +7,9 @@
 namespace tablesalt {
 namespace {
 
+// The home of events that go to the tablet of their salt, and not to one of the last two.
+constexpr size_t kBySalt = 0;
+
 // A device's chunks lie all over the memtable, and each event's size gives the place of the next,
 // so without this a reader would wait for one cache line after another.
 void prefetch(const void* start, ptrdiff_t bytes) {
@@ -46,20 +49,30 @@ Memtable::Memtable(size_t tablets, std::shared_ptr<PagePool> pool)
     : arena_(std::move(pool)), tablets_(tablets + 2) {}
 
 void Memtable::apply(Position position, const Mutation& mutation) {
-  if (mutation.kind() == Mutation::Kind::labels) {
-    return;
+  switch (mutation.kind()) {
+    case Mutation::Kind::write:
+      return add_events(position, mutation, kBySalt);
+    case Mutation::Kind::registry:
+      return add_events(position, mutation, registry_tablet());
+    case Mutation::Kind::label_rows:
+      return add_events(position, mutation, label_tablet());
+    case Mutation::Kind::erase:
+      return add_tombstone(position, mutation);
+    case Mutation::Kind::labels:
+      return;
   }
-  if (mutation.kind() == Mutation::Kind::erase) {
-    auto tombstone = std::make_shared<const Tombstone>(position, mutation.erased(), label_tablet());
-    const std::lock_guard lock(mutex_);
-    tombstones_.push_back(std::move(tombstone));
-    tombstone_bytes_ += sizeof(Tombstone) + 4 * mutation.bytes().size();
-    return;
-  }
+}
+
+void Memtable::add_tombstone(Position position, const Mutation& mutation) {
+  auto tombstone = std::make_shared<const Tombstone>(position, mutation.erased(), tablets());
+  const std::lock_guard lock(mutex_);
+  tombstones_.push_back(std::move(tombstone));
+  tombstone_bytes_ += sizeof(Tombstone) + 4 * mutation.bytes().size();
+}
+
+void Memtable::add_events(Position position, const Mutation& mutation, size_t home) {
   const std::lock_guard lock(mutex_);
   const void* const origin = arena_.make(Origin{position, fields_of(mutation.names())});
-  size_t home = mutation.kind() == Mutation::Kind::registry ? registry_tablet() : 0;
-  home = mutation.kind() == Mutation::Kind::label_rows ? label_tablet() : home;
   mutation.for_each_event([&](std::string_view name, EventRecord record) {
     Device& device = device_named(name, home);
     const size_t bytes = sizeof origin + record.bytes().size();
@@ -82,10 +95,9 @@ std::span<const Memtable::Field> Memtable::fields_of(std::string_view names) {
   }
   names = arena_.copy(names);
   std::vector<Field> fields;
-  for (Decoder in(names); !in.done();) {
-    const std::string_view name = in.take(in.fixed<uint8_t>());
+  Mutation::for_each_name(names, [&](std::string_view name) {
     fields.push_back({name, field_ids_.try_emplace(name, field_ids_.size()).first->second});
-  }
+  });
   auto* const list = reinterpret_cast<Field*>(arena_.allocate(fields.size() * sizeof(Field)));
   std::uninitialized_copy(fields.begin(), fields.end(), list);
   return name_lists_[names] = {list, fields.size()};
@@ -93,17 +105,16 @@ std::span<const Memtable::Field> Memtable::fields_of(std::string_view names) {
 
 // Their own hashes keep the entries of the last two tablets apart from a device of the same name.
 uint64_t Memtable::hash_in(size_t tablet, std::string_view name) const {
-  return stable_hash(name) + (tablet < label_tablet() ? 0 : tablet);
+  return stable_hash(name) + (tablet < tablets() ? 0 : tablet);
 }
 
-// `home` is one of the last two tablets, or 0 for that of the name's salt.
 Memtable::Device& Memtable::device_named(std::string_view name, size_t home) {
   const uint64_t hash = hash_in(home, name);
   if (const auto known = devices_.find(HashedName{name, hash}); known != devices_.end()) {
     return **known;
   }
   Device* const device = arena_.make(Device{{arena_.copy(name), hash}});
-  device->tablet = static_cast<uint32_t>(home != 0 ? home : salt_of(hash, label_tablet()));
+  device->tablet = static_cast<uint32_t>(home == kBySalt ? salt_of(hash, tablets()) : home);
   devices_.insert(device);
   tablets_[device->tablet].devices.push_back(device);
   return *device;
@@ -133,8 +144,8 @@ size_t Memtable::memory_bytes() const {
 }
 
 std::vector<uint64_t> Memtable::events_by_tablet() const {
-  std::vector<uint64_t> events(label_tablet());
-  std::ranges::transform(tablets_.begin(), tablets_.end() - 2, events.begin(), &Tablet::events);
+  std::vector<uint64_t> events(tablets());
+  std::ranges::transform(std::span(tablets_).first(tablets()), events.begin(), &Tablet::events);
   return events;
 }
 

@@ -51,8 +51,9 @@ class Memtable {
   // A mutation of Kind::labels adds nothing: its LabelEffects do.
   void apply(Position position, const Mutation& mutation);
 
-  size_t label_tablet() const { return tablets_.size() - 2; }
-  size_t registry_tablet() const { return tablets_.size() - 1; }
+  size_t tablets() const { return tablets_.size() - 2; }  // of events
+  size_t label_tablet() const { return tablets(); }
+  size_t registry_tablet() const { return tablets() + 1; }
 
   // Only for the thread that applies.
   size_t memory_bytes() const;
@@ -96,6 +97,8 @@ class Memtable {
   template <typename T>
   using NameMap = boost::unordered_flat_map<std::string_view, T, std::hash<std::string_view>>;
 
+  void add_tombstone(Position position, const Mutation& mutation);
+  void add_events(Position position, const Mutation& mutation, size_t home);
   std::span<const Field> fields_of(std::string_view names);
   uint64_t hash_in(size_t tablet, std::string_view name) const;
   Device& device_named(std::string_view name, size_t home);

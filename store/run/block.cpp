@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "store/batch/selected_rows.h"
 #include "store/run/column_codec.h"
 #include "store/run/compression.h"
 #include "store/run/integers.h"
@@ -65,9 +66,7 @@ void put_keys(Bytes& out, const Batch& batch, std::span<const Row> ends) {
   put_text(out, names.list());
   put_integers(out, row_counts);
   put_series(out, batch.times, ends);
-  const bool has_seqs = batch.has_seqs();
-  put_varint(out, has_seqs ? 1 : 0);
-  if (has_seqs) {
+  if (put_flag(out, batch.has_seqs())) {
     put_series(out, Array<int64_t>(batch.seqs.begin(), batch.seqs.end()), ends);
   }
 }
@@ -121,28 +120,13 @@ void take_times(Decoder& in, Slice& slice) {
   batch.times.resize(slice.rows.size());
   take_series(in, batch.times, slice.device_ends, slice.devices);
   batch.seqs.resize(batch.size());
-  if (in.varint() == 0) {
+  if (!in.flag()) {
     std::ranges::fill(batch.seqs, 0);
   } else {
     Array<int64_t> seqs(batch.size());
     take_series(in, seqs, slice.device_ends, slice.devices);
     std::ranges::copy(seqs, batch.seqs.begin());
   }
-}
-
-std::vector<Range> selected_rows(const Batch& keys, const Selection& selection, KeyView from) {
-  std::vector<Range> ranges;
-  for (size_t device = 0; device < keys.device_count(); ++device) {
-    const std::string_view name = keys.device(device);
-    if (name >= from.device && selection.devices.contains(name)) {
-      const KeyView first = std::max(from, KeyView{name, selection.from});
-      Range rows = keys.rows_of(device);
-      rows.begin = keys.first_row_from(rows, first.time, first.seq);
-      rows.end = keys.first_row_from(rows, selection.to, 0);
-      add_range(ranges, rows);
-    }
-  }
-  return ranges;
 }
 
 // The directory gives each column's name and size, so that a read can skip the others unchecked.

@@ -23,7 +23,7 @@ void put_entries(Bytes& out, const std::vector<BlockEntry>& entries) {
 }
 
 std::vector<BlockEntry> take_entries(Decoder& in) {
-  std::vector<BlockEntry> entries(in.count(in.rest().size()));
+  std::vector<BlockEntry> entries(in.list_size());
   for (BlockEntry& entry : entries) {
     entry = {take_key(in), take_key(in), take_span(in)};
     for (uint32_t* number : {&entry.rows, &entry.pack, &entry.offset, &entry.size}) {

@@ -15,7 +15,9 @@ class RunWriter {
   RunWriter(Disk& disk, const Path& path, Part part) : file_(disk, path), part_(part) {}
 
   void add(const Batch& batch) {
-    count(batch);
+    count_.add(batch);
+    info_.weight += batch.weight();
+    info_.extent.cover({batch.span(), batch.has_seqs()});
     const std::vector<Range> last_rows = summary_rows(batch);
     const size_t kept = std::transform_reduce(last_rows.begin(), last_rows.end(), size_t{0},
                                               std::plus(), std::mem_fn(&Range::size));
@@ -40,20 +42,14 @@ class RunWriter {
     const Bytes index = index_.encode();
     file_.append(index.view());
     info_.id = id;
+    info_.rows = count_.rows();
+    info_.devices = count_.devices();
     info_.index_checksum = stable_hash(index.view());
     info_.seal = std::move(file_).finish();
     return info_;
   }
 
  private:
-  void count(const Batch& batch) {
-    info_.rows += batch.size();
-    info_.weight += batch.weight();
-    info_.devices += batch.device_count() - (batch.device(0) == last_device_ ? 1 : 0);
-    info_.extent.cover({batch.span(), batch.has_seqs()});
-    last_device_ = batch.last_key().device;
-  }
-
   BlockEntry write_block(const Batch& batch) {
     if (pack_.size() >= kPackBytes) {
       write_pack();
@@ -90,18 +86,17 @@ class RunWriter {
   LmdbWriter file_;
   Part part_;
   RunInfo info_;
+  KeyCount count_;
   RunIndex index_;
   Bytes pack_;
   uint32_t packs_ = 0;
   Gather summary_;
-  std::string last_device_;
 };
 
 }  // namespace
 
 std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge rows,
-                               Applied applied, Part part,
-                               const std::function<void()>& checkpoint) {
+                               Applied applied, Part part, const Checkpoint& checkpoint) {
   auto batch = rows.next();
   if (!batch) {
     return nullptr;

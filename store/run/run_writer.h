@@ -10,9 +10,8 @@ namespace tablesalt {
 
 // Writes what a merge gives into a new, synced run, which is not yet in the catalog. Gives null if
 // that is nothing. With Part::summary it keeps only the summary. The folder is not synced.
-// `checkpoint` is called for each block, and may throw to give up.
 std::shared_ptr<Run> write_run(const std::shared_ptr<RunFolder>& folder, Merge rows,
                                Applied applied, Part part = Part::rows,
-                               const std::function<void()>& checkpoint = {});
+                               const Checkpoint& checkpoint = {});
 
 }  // namespace tablesalt

@@ -23,13 +23,13 @@ void Snapshot::scan_labels(Merge& merge, const Selection& selection,
                            const ScanOptions& options) const {
   const auto rows = rows_of(options.part, selection);
   add_runs(merge, catalog->labels, Part::rows, rows, options.from);
-  add_memory(merge, tablets(), Part::rows, rows, options.from);
+  add_memory(merge, label_tablet(), Part::rows, rows, options.from);
 }
 
 PackedRows Snapshot::pack_labels(const DeviceSet& devices) const {
   Merge merge;
-  add_memory(merge, tablets(), Part::rows, rows_of(Part::label_index, {}), {});
-  add_memory(merge, tablets(), Part::rows, rows_of(Part::labels, {devices}), {});
+  add_memory(merge, label_tablet(), Part::rows, rows_of(Part::label_index, {}), {});
+  add_memory(merge, label_tablet(), Part::rows, rows_of(Part::labels, {devices}), {});
   return PackedRows(std::move(merge));
 }
 

@@ -41,7 +41,7 @@ Merge Snapshot::scan_registry() const {
   if (catalog->registry) {
     merge.add(catalog->registry->source(Part::rows, everything), {});
   }
-  add_memory(merge, tablets() + 1, Part::rows, everything, {});
+  add_memory(merge, registry_tablet(), Part::rows, everything, {});
   return merge;
 }
 

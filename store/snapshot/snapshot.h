@@ -30,7 +30,9 @@ struct Snapshot {
   Tombstones packed_tombstones;  // those of the memtables that it has let go
   Expiry expiry;
 
-  size_t tablets() const { return catalog->tablets.size(); }
+  size_t tablets() const { return catalog->tablets.size(); }  // of events
+  size_t label_tablet() const { return tablets(); }
+  size_t registry_tablet() const { return tablets() + 1; }
 
   // Adds the selected rows to a merge, with the selected fields, less what is deleted or has
   // expired. A row may have none of them; if some fields are named, such a row means nothing.

@@ -6,6 +6,19 @@
 #include "store/run/run_writer.h"
 
 namespace tablesalt {
+namespace {
+
+Merge frozen_rows(const Snapshot& snapshot, size_t tablet, const Mask& deletes) {
+  auto everything = std::make_shared<const Selection>(Selection{.fields = FieldSet::stored()});
+  Merge rows;
+  rows.add(std::make_unique<MemtableSource>(snapshot.frozen, tablet, snapshot.position,
+                                            std::move(everything), Part::rows,
+                                            deletes.within(tablet, {}).tombstones),
+           {});
+  return rows;
+}
+
+}  // namespace
 
 Flusher::Flusher(const DataFolder& folder, Contents& contents)
     : folder_(folder),
@@ -31,31 +44,26 @@ void Flusher::run(const std::stop_token& stop) {
       if (folder_.disk().failure()) {
         return;
       }
-      contents_.pause(stop);
+      sleep_unless_stopped(kPauseAfterFailure, stop);
     }
   }
 }
 
 void Flusher::flush(const Contents::State& state) {
-  const auto everything =
-      std::make_shared<const Selection>(Selection{.fields = FieldSet::stored()});
-  std::vector<std::shared_ptr<Run>> runs(state.snapshot.catalog->all_tablets());
-  const Mask deletes{state.snapshot.frozen->tombstones(state.frozen_last)};
-  const Applied applied{.deletes = state.frozen_last};
+  // The store as it was at the freeze.
+  const Snapshot then{.catalog = state.snapshot.catalog,
+                      .frozen = state.snapshot.frozen,
+                      .position = state.frozen_last};
+  const Mask deletes{then.frozen->tombstones(then.position)};
+  const auto write = [&](Merge rows) {
+    return write_run(folder_.runs(), std::move(rows), then.applied());
+  };
+  std::vector<std::shared_ptr<Run>> runs(then.catalog->all_tablets());
   helpers_.for_each(runs.size(), width_, [&](size_t tablet) {
-    Merge rows;
-    rows.add(std::make_unique<MemtableSource>(state.snapshot.frozen, tablet, state.frozen_last,
-                                              everything, Part::rows,
-                                              deletes.within(tablet, {}).tombstones),
-             {});
-    runs[tablet] = write_run(folder_.runs(), std::move(rows), applied);
+    runs[tablet] = write(frozen_rows(then, tablet, deletes));
   });
-  std::shared_ptr<Run> registry = state.snapshot.catalog->registry;
-  if (!state.snapshot.frozen->extent(state.snapshot.frozen->registry_tablet()).span.empty()) {
-    const Snapshot frozen{state.snapshot.catalog, state.snapshot.frozen, nullptr,
-                          state.frozen_last};
-    registry = write_run(folder_.runs(), frozen.scan_registry(), applied);
-  }
+  const bool same_registry = then.frozen->extent(then.registry_tablet()).span.empty();
+  const auto registry = same_registry ? then.catalog->registry : write(then.scan_registry());
   contents_.commit([&](Catalog& catalog) {
     catalog.registry = registry;
     catalog.flushed = state.frozen_last;

@@ -16,7 +16,7 @@ constexpr int kSavedFlushes = 8;
 // Whether a flush would let the sweepers give disk back.
 bool holds_garbage(const Memtable& memtable, const Expiry& expiry) {
   TimeSpan span;
-  for (size_t tablet = 0; tablet < memtable.label_tablet(); ++tablet) {
+  for (size_t tablet = 0; tablet < memtable.tablets(); ++tablet) {
     span.cover(memtable.extent(tablet).span);
   }
   return memtable.tombstone_count() > 0 || (!span.empty() && span.last < expiry.latest_cutoff());
