@@ -46,8 +46,7 @@ std::vector<std::string> prefixes_of(Test test, std::string_view pattern) {
       pattern.substr(0, std::min(pattern.find_first_of("%_\0"sv), kMaxFoldedBytes)));
 }
 
-// Adds the name that equals a value. Returns false if only SQLite can tell which names do: a number
-// from a numeric column equals each of its spellings, such as `5`, `05` and `5.0`.
+// Adds the name that equals a value. Returns false if only SQLite can tell which names do.
 bool add_equal(std::vector<std::string>& names, sqlite3_value* value) {
   const int type = sqlite3_value_type(value);
   if (type == SQLITE_TEXT) {
@@ -82,7 +81,7 @@ struct Neighbours {
   __int128 above;
 };
 
-// As SQLite compares it with an integer column: text that is no number is above them all.
+// As SQLite compares it with an integer column: a blob, or text that is no number, is above all.
 Neighbours neighbours_of(sqlite3_value* given) {
   constexpr double kBeyond = 1e19;
   const std::unique_ptr<sqlite3_value, decltype(&sqlite3_value_free)> value(
@@ -173,7 +172,7 @@ void Bounds::narrow(Term term, sqlite3_value* value, Nanos now) {
         .narrow(term.test, value);
   } else if (is_null(value)) {
     to = kDawn;
-  } else if (term.role == Role::nanos) {
+  } else if (term.role == Role::nanos || sqlite3_value_type(value) == SQLITE_BLOB) {
     narrow_times(*this, term.test, neighbours_of(value));
   } else {
     const Nanos time = read_time(text_of(value), now);

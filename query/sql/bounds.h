@@ -53,6 +53,8 @@ struct Names {
   DeviceSet set;
   std::vector<std::string> prefixes{""};  // each has one of these; sorted, and none starts another
 
+  // Equality with a number narrows nothing, unless the test is `digits`: one from a CAST or a
+  // numeric column equals each of its spellings, such as `5`, `05` and `5.0`.
   void narrow(Test test, sqlite3_value* value);
 
   // The one text, if there is just one.

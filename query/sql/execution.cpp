@@ -1,5 +1,7 @@
 #include "query/sql/execution.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "query/sql/table.h"
 
 namespace tablesalt::sql {
@@ -17,9 +19,10 @@ constexpr std::string_view kAdvice =
 
 }  // namespace
 
-Execution::Execution(Reading& reading, Nanos now)
+Execution::Execution(std::string_view text, Reading& reading, Nanos now)
     : reading_(reading),
       now_(now),
+      may_cast_(boost::icontains(text, "cast", std::locale::classic())),
       visible_(reading.filter().selection.devices),
       detach_time_(Clock::now() + kLongWork),
       memory_(reading.context()) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "query/scan/scan.h"
@@ -14,12 +15,15 @@ class TableCursor;
 // and memory, and its first failure. Every call into SQLite is made inside a Scope of it.
 class Execution final : public HeapMeter {
  public:
-  Execution(Reading& reading, Nanos now);
+  Execution(std::string_view text, Reading& reading, Nanos now);
 
   static Execution& current() { return static_cast<Execution&>(*HeapMeter::current()); }
 
   const Reading& reading() const { return reading_; }
   Nanos now() const { return now_; }
+
+  // Whether the statement may have a CAST.
+  bool may_cast() const { return may_cast_; }
 
   // The devices that the caller may see.
   const DeviceSet& visible() const { return visible_; }
@@ -62,6 +66,7 @@ class Execution final : public HeapMeter {
  private:
   Reading& reading_;
   Nanos now_;
+  bool may_cast_;
   DeviceSet visible_;
   std::optional<Selection> reach_;
   Part reach_part_ = Part::summary;

@@ -67,10 +67,10 @@ std::optional<Term> term_of(const Table& table, sqlite3_index_info& info, int in
 }
 
 // SQLite turns such a literal into text before it compares it with a name. Until the statement
-// runs, 7.0 cannot be told from 7.
-bool is_digits(Term term, sqlite3_value* literal) {
+// runs, 7.0 cannot be told from 7. Nor can CAST(7 AS INTEGER), which turns the name into a number.
+bool is_digits(Term term, sqlite3_value* literal, const Execution& execution) {
   return term.test == Test::equal && !term.is_on_time() &&
-         sqlite3_value_type(literal) == SQLITE_INTEGER;
+         sqlite3_value_type(literal) == SQLITE_INTEGER && !execution.may_cast();
 }
 
 // Whether SQLite need not test each row again. `literal` is null unless the right-hand side is one.
@@ -81,15 +81,15 @@ bool is_exact(Term term, sqlite3_value* literal) {
 
 Role key_part(Role role) { return role == Role::nanos ? Role::time : role; }
 
-// Columns that are held to one value have no say in the order.
-bool comes_in_order(const Table& table, const sqlite3_index_info& info,
-                    std::span<const Term> terms) {
-  std::vector<Role> settled;
-  for (const Term term : terms) {
-    if (term.is_one_value()) {
-      settled.push_back(key_part(term.role));
-    }
-  }
+// A name that equals something unknown may have several values: see Names::narrow.
+bool leaves_one_value(Term term, sqlite3_value* literal) {
+  return term.test == Test::digits ||
+         (term.test == Test::equal &&
+          (term.is_on_time() || (literal != nullptr && is_text(literal))));
+}
+
+// The columns in `settled` have one value, and so no say in the order.
+bool comes_in_order(const Table& table, const sqlite3_index_info& info, std::vector<Role> settled) {
   const auto is_settled = [&](Role role) { return std::ranges::count(settled, role) > 0; };
   for (const auto& wanted : std::span(info.aOrderBy, info.nOrderBy)) {
     const Role role =
@@ -143,6 +143,7 @@ Selection reach_of(const Table& table, const Bounds& bounds) {
 
 void push_down(const Table& table, sqlite3_index_info& info, Execution& execution) {
   std::vector<Term> terms;
+  std::vector<Role> settled;
   Bounds known(execution.visible());
   for (int index = 0; index < info.nConstraint; ++index) {
     auto term = term_of(table, info, index);
@@ -155,14 +156,17 @@ void push_down(const Table& table, sqlite3_index_info& info, Execution& executio
       sqlite3_vtab_in(&info, index, term->is_on_time() ? 0 : 1);
     } else if (sqlite3_vtab_rhs_value(&info, index, &literal) == SQLITE_OK) {
       known.narrow(*term, literal, execution.now());
-      term->test = is_digits(*term, literal) ? Test::digits : term->test;
+      term->test = is_digits(*term, literal, execution) ? Test::digits : term->test;
+    }
+    if (leaves_one_value(*term, literal)) {
+      settled.push_back(key_part(term->role));
     }
     terms.push_back(*term);
     info.aConstraintUsage[index] = {static_cast<int>(terms.size()), is_exact(*term, literal)};
   }
   info.idxStr = spell(terms);
   info.needToFreeIdxStr = 1;
-  info.orderByConsumed = comes_in_order(table, info, terms) ? 1 : 0;
+  info.orderByConsumed = comes_in_order(table, info, std::move(settled)) ? 1 : 0;
   estimate(table, info, terms);
   execution.may_read(reach_of(table, known), table.part);
 }

@@ -72,7 +72,7 @@ Value value_of(double number) {
 }  // namespace
 
 Statement::Statement(std::string_view text, Reading& reading, Nanos now)
-    : execution_(reading, now) {
+    : execution_(text, reading, now) {
   const HeapMeter::Scope scope(execution_);
   limit_values(connection_.get(), 0);
   prepare(text);

@@ -131,7 +131,9 @@ class SqlPushdown : public ::testing::Test {
 
   std::string name_among(std::span<const char* const> names) {
     if (random_.one_in(8)) {
-      return random_.pick({"NULL", "7", "7.0", "''", "x'61'", "'a' || '/1'", "'ab/'", "6 + 1"});
+      return random_.pick({"NULL", "7", "7.0", "''", "x'61'", "'a' || '/1'", "'ab/'", "6 + 1",
+                           "CAST(7 AS INTEGER)", "CAST('7' AS REAL)", "(SELECT CAST(7 AS INTEGER))",
+                           "CAST(7 AS TEXT)"});
     }
     return fmt::format("'{}'", random_.among(names));
   }
@@ -306,16 +308,32 @@ TEST_F(SqlPushdown, RandomStatementsGiveTheOrderOfPlainTables) {
 }
 
 TEST_F(SqlPushdown, NumberMatchesTheNamesThatItDoesInPlainTables) {
-  for (const char* rest : {"WHERE device IN (SELECT seq + 7 FROM readings)",
-                           "WHERE device IN (SELECT CAST(seq + 7 AS INTEGER) FROM readings)",
-                           "WHERE device = (SELECT CAST(7 AS INTEGER))", "WHERE device IN (7, 70)",
-                           "WHERE device = 7", "WHERE device = 7.0"}) {
+  for (const char* rest :
+       {"WHERE device IN (SELECT seq + 7 FROM readings)",
+        "WHERE device IN (SELECT CAST(seq + 7 AS INTEGER) FROM readings)",
+        "WHERE device = (SELECT CAST(7 AS INTEGER))", "WHERE device IN (7, 70)", "WHERE device = 7",
+        "WHERE device = 7.0", "WHERE device = CAST(7 AS INTEGER)",
+        "WHERE cast('7' AS NUMERIC) = device", "WHERE device >= CAST(8 AS INTEGER)",
+        "JOIN (SELECT CAST(7 AS INTEGER) AS n) ON device = n",
+        "WHERE (device, field) IN (SELECT CAST(7 AS INTEGER), 'temp')", "WHERE ts < x'00'",
+        "WHERE ts >= x'32303233'"}) {
     const auto statement = fmt::format("SELECT count(*) FROM readings {}", rest);
     EXPECT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
   }
   EXPECT_EQ(local_.sql("WITH ids(n) AS MATERIALIZED (SELECT CAST(7 AS INTEGER)) "
                        "SELECT device FROM ids CROSS JOIN devices ON device = n ORDER BY 1"),
             "07\n7\n7.0\n");
+}
+
+TEST_F(SqlPushdown, RowsOfEachSpellingOfANumberAreSortedTogether) {
+  for (const char* number :
+       {"CAST(7 AS INTEGER)", "(SELECT seq FROM (SELECT CAST(7 AS INT) seq))"}) {
+    for (const char* rest : {"ORDER BY ts", "GROUP BY ts ORDER BY ts"}) {
+      const auto statement =
+          fmt::format("SELECT ts FROM readings WHERE device = {} {}", number, rest);
+      EXPECT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
+    }
+  }
 }
 
 TEST_F(SqlPushdown, GuardedFunctionsGiveWhatSqlitesOwnDo) {
