@@ -1,11 +1,10 @@
 #include "ingest/write_options.h"
 
-#include <boost/nowide/utf/convert.hpp>
-
 #include <algorithm>
 #include <charconv>
 
 #include "base/limits.h"
+#include "base/utf8.h"
 #include "ingest/shape/shape.h"
 
 namespace tablesalt {
@@ -76,11 +75,10 @@ Result<std::string> parse_device(std::string_view text) {
   if (auto error = check_device(text)) {
     return std::move(*error);
   }
-  std::string repaired = boost::nowide::utf::convert_string<char>(text.begin(), text.end());
-  if (repaired != text) {
+  if (!is_utf8(text)) {
     return Error(Code::bad_device, "the device {} is not UTF-8", excerpt(text));
   }
-  return repaired;
+  return std::string(text);
 }
 
 }  // namespace tablesalt

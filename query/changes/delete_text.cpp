@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/json_text.h"
+#include "base/utf8.h"
 #include "query/changes/utf8_bound.h"
 #include "query/list/event_text.h"
 
@@ -35,8 +36,7 @@ void add_texts(Bytes& out, std::string_view name, std::span<const std::string> t
 bool is_prefix(const DeviceSet& range) {
   DeviceSet prefixed;
   prefixed.narrow_to_prefix(range.first());
-  return range.first().ends_with('/') && prefixed.end() == range.end() &&
-         rounded_up(range.first()) == range.first();
+  return range.first().ends_with('/') && prefixed.end() == range.end() && is_utf8(range.first());
 }
 
 void add_range(Bytes& out, const DeviceSet& range) {
@@ -68,7 +68,9 @@ DeleteText::DeleteText(Selection erased, DeviceSet shown, const Shard& shard)
   } else if (const auto* const asked = shown_.list()) {
     for (auto device = std::ranges::lower_bound(*asked, erased_.devices.first());
          device != asked->end() && erased_.devices.contains(*device); ++device) {
-      hashed_.emplace_back(stable_hash(*device) / 2, *device);  // halved, so that there is an end
+      if (is_utf8(*device)) {
+        hashed_.emplace_back(stable_hash(*device) / 2, *device);  // halved, so that there is an end
+      }
     }
     std::ranges::sort(hashed_);
     end_ = hashed_.empty() ? 0 : hashed_.back().first + 1;

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "query/scan/last_readings.h"
 #include "server/routes/handlers.h"
 #include "server/run_query.h"
@@ -10,6 +11,15 @@ struct Deletion {
   Shard shard;
 };
 
+// No device or field has such a name, and the change feed could not repeat it in JSON.
+void refuse_names_not_in_utf8(Parameters& given) {
+  for (const std::string_view parameter : {"device", "field", "fields"}) {
+    if (!std::ranges::all_of(given.take_all(parameter), is_utf8)) {
+      throw Parameters::refusal(parameter, "it is not UTF-8, as every name is");
+    }
+  }
+}
+
 Deletion deletion_of(const Backend& backend, const http::Exchange& exchange) {
   if (!exchange.request.body.empty()) {
     throw Error(Code::bad_request, "a delete takes no body; say what to delete in the URL");
@@ -18,6 +28,7 @@ Deletion deletion_of(const Backend& backend, const http::Exchange& exchange) {
   ReadRequest request(given, backend.options.query, wall_time());
   request.take_devices_and_times(given);
   request.take_fields(given);
+  refuse_names_not_in_utf8(given);
   given.take_as<std::string>("prefix", parse_prefix);  // only to check that it ends in a separator
   const Shard shard = given.take_as<Shard>("shard", parse_shard).value_or(Shard());
   const bool all = given.take_flag("all");
