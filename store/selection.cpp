@@ -158,6 +158,24 @@ FieldSet FieldSet::none() {
   return fields;
 }
 
+FieldSet FieldSet::named(const std::vector<std::string>& names) {
+  FieldSet fields = none();
+  fields.names_ = names;
+  sort_unique(fields.names_);
+  return fields;
+}
+
+FieldSet FieldSet::starting_with(const std::vector<std::string>& prefixes) {
+  FieldSet fields = none();
+  for (const std::string& prefix : prefixes) {
+    if (prefix.empty()) {
+      return {};
+    }
+    fields.add_pattern(prefix + '*');
+  }
+  return fields;
+}
+
 FieldSet FieldSet::stored() {
   FieldSet fields;
   fields.has_mark_ = true;

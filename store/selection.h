@@ -63,6 +63,10 @@ constexpr std::string_view kBareMark = "\xff";
 class FieldSet {
  public:
   static FieldSet none();
+  static FieldSet named(const std::vector<std::string>& names);
+
+  // The fields that start with one of the prefixes, and more if one has a `*`.
+  static FieldSet starting_with(const std::vector<std::string>& prefixes);
 
   // All fields and kBareMark, which no other set contains. Rows are copied with this one.
   static FieldSet stored();

@@ -20,14 +20,10 @@ void narrow_devices(DeviceSet& devices, const Matcher& matcher) {
 
 // A FieldSet cannot be narrowed twice, so this goes by the first list, or else the longest prefix.
 FieldSet fields_for(const std::vector<Matcher>& matchers) {
-  FieldSet fields = FieldSet::none();
   std::string prefix;
   for (const Matcher& matcher : matchers) {
     if (const auto* const names = matcher.literals()) {
-      for (const std::string& name : *names) {
-        fields.add_name(name);
-      }
-      return fields;
+      return FieldSet::named(*names);
     }
     if (const auto bounds = matcher.bounds()) {
       const std::string shared(bounds->least.begin(),
@@ -35,8 +31,7 @@ FieldSet fields_for(const std::vector<Matcher>& matchers) {
       prefix = shared.size() > prefix.size() ? shared : prefix;
     }
   }
-  fields.add_pattern(prefix + '*');
-  return prefix.empty() ? FieldSet() : fields;
+  return FieldSet::starting_with({prefix});
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 #include <mutex>
 #include <vector>
 
-#include "query/sql/guarded_functions.h"
-#include "query/sql/table.h"
-#include "query/sql/time_bucket.h"
+#include "query/sql/functions/guarded.h"
+#include "query/sql/functions/time_bucket.h"
+#include "query/sql/tables/table.h"
 #include "query/sql/times.h"
 
 namespace tablesalt::sql {
@@ -20,7 +20,7 @@ constexpr int kInstructionsInPulse = 256;
 constexpr std::array kTables = {&kReadingsTable, &kDevicesTable, &kLabelsTable};
 
 std::mutex idle_mutex;
-std::vector<Connection::Handle> idle;
+std::vector<Database> idle;
 
 // These load code, take pointers, belong to modules that are dropped, or come with a later SQLite
 // and have no guard.
@@ -54,7 +54,7 @@ void add_tables(sqlite3* db) {
   touch(db, kept[0]);
   touch(db, kept[1]);
   for (const Table* table : kTables) {
-    require_ok(add_table(db, *table));
+    add_table(db, *table);
     touch(db, table->name);
   }
 }
@@ -68,10 +68,10 @@ void add_guards(sqlite3* db) {
   require_ok(sqlite3_set_authorizer(db, authorize, nullptr));
 }
 
-Connection::Handle open_connection() {
-  Connection::Handle handle = open_bare();
+Database open_connection() {
+  Database handle = open_database();
   sqlite3* const db = handle.get();
-  require_ok(add_time_collation(db));
+  add_time_collation(db);
   add_time_bucket(db);
   guard_functions(db);
   add_tables(db);
@@ -79,9 +79,9 @@ Connection::Handle open_connection() {
   return handle;
 }
 
-Connection::Handle borrow() {
+Database borrow() {
   if (const std::lock_guard lock(idle_mutex); !idle.empty()) {
-    Connection::Handle handle = std::move(idle.back());
+    Database handle = std::move(idle.back());
     idle.pop_back();
     return handle;
   }
@@ -95,23 +95,6 @@ Connection::Connection() : db_(borrow()) {}
 Connection::~Connection() {
   if (const std::lock_guard lock(idle_mutex); idle.size() < kMaxIdleConnections) {
     idle.push_back(std::move(db_));
-  }
-}
-
-Connection::Handle open_bare() {
-  require_ok(heap_is_metered() ? SQLITE_OK : SQLITE_MISUSE);
-  sqlite3* db = nullptr;
-  const int status =
-      sqlite3_open_v2(":memory:", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-  Connection::Handle handle(db, sqlite3_close);
-  require_ok(status);
-  sqlite3_limit(db, SQLITE_LIMIT_LENGTH, kMaxValueBytes);
-  return handle;
-}
-
-void require_ok(int status) {
-  if (status != SQLITE_OK) {
-    throw Error(Code::internal, "SQLite could not be set up: {}", sqlite3_errstr(status));
   }
 }
 

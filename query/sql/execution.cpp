@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "query/sql/table.h"
+#include "query/sql/tables/table.h"
 
 namespace tablesalt::sql {
 namespace {

@@ -45,9 +45,7 @@ bool has_statement(sqlite3* db, std::string_view text) {
   sqlite3_stmt* found = nullptr;
   const int status =
       sqlite3_prepare_v2(db, text.data(), static_cast<int>(text.size()), &found, nullptr);
-  const bool any = status != SQLITE_OK || found != nullptr;
-  sqlite3_finalize(found);
-  return any;
+  return Prepared(found) != nullptr || status != SQLITE_OK;
 }
 
 void limit_values(sqlite3* db, size_t program_bytes) {

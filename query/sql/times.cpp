@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/time_parser.h"
+#include "query/sql/database.h"
 #include "query/sql/execution.h"
 
 namespace tablesalt::sql {
@@ -57,8 +58,8 @@ Nanos read_time(std::string_view text, Nanos now) {
   return *time;
 }
 
-int add_time_collation(sqlite3* db) {
-  return sqlite3_create_collation(db, kTimeCollation, SQLITE_UTF8, nullptr, compare_times);
+void add_time_collation(sqlite3* db) {
+  require_ok(sqlite3_create_collation(db, kTimeCollation, SQLITE_UTF8, nullptr, compare_times));
 }
 
 }  // namespace tablesalt::sql

@@ -33,7 +33,6 @@ class TimeText {
 // Reads any form that `from` takes; text with no offset is UTC. Throws Error(bad_time).
 Nanos read_time(std::string_view text, Nanos now);
 
-// Returns SQLite's status.
-int add_time_collation(sqlite3* db);
+void add_time_collation(sqlite3* db);
 
 }  // namespace tablesalt::sql

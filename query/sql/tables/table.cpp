@@ -1,8 +1,9 @@
-#include "query/sql/table.h"
+#include "query/sql/tables/table.h"
 
 #include <fmt/format.h>
 
-#include "query/sql/pushdown.h"
+#include "query/sql/database.h"
+#include "query/sql/tables/pushdown.h"
 
 namespace tablesalt::sql {
 namespace {
@@ -95,8 +96,8 @@ constexpr sqlite3_module kModule{.xConnect = connect,
 
 }  // namespace
 
-int add_table(sqlite3* db, const Table& table) {
-  return sqlite3_create_module(db, table.name, &kModule, const_cast<Table*>(&table));
+void add_table(sqlite3* db, const Table& table) {
+  require_ok(sqlite3_create_module(db, table.name, &kModule, const_cast<Table*>(&table)));
 }
 
 }  // namespace tablesalt::sql

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/sql/function.h"
+#include "query/sql/functions/function.h"
 
 namespace tablesalt::sql {
 

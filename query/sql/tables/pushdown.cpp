@@ -1,4 +1,4 @@
-#include "query/sql/pushdown.h"
+#include "query/sql/tables/pushdown.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/sql/table.h"
+#include "query/sql/tables/table.h"
 
 // Which of a statement's conditions and orders a table's scan takes over from SQLite.
 namespace tablesalt::sql {

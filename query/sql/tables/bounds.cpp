@@ -1,4 +1,4 @@
-#include "query/sql/bounds.h"
+#include "query/sql/tables/bounds.h"
 
 #include <boost/algorithm/string/case_conv.hpp>
 
@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "query/sql/database.h"
 #include "query/sql/times.h"
 #include "query/sql/values.h"
 
@@ -84,8 +85,7 @@ struct Neighbours {
 // As SQLite compares it with an integer column: a blob, or text that is no number, is above all.
 Neighbours neighbours_of(sqlite3_value* given) {
   constexpr double kBeyond = 1e19;
-  const std::unique_ptr<sqlite3_value, decltype(&sqlite3_value_free)> value(
-      sqlite3_value_dup(given), sqlite3_value_free);
+  const std::unique_ptr<sqlite3_value, Release> value(sqlite3_value_dup(given));
   if (!value) {
     throw std::bad_alloc();
   }
@@ -147,20 +147,7 @@ Ranges Names::ranges() const {
 }
 
 FieldSet Names::as_fields() const {
-  if (!set.list() && prefixes.front().empty()) {
-    return {};
-  }
-  FieldSet found = FieldSet::none();
-  if (set.list()) {
-    for (const std::string& name : *set.list()) {
-      found.add_name(name);
-    }
-    return found;
-  }
-  for (const std::string& prefix : prefixes) {
-    found.add_pattern(prefix + '*');
-  }
-  return found;
+  return set.list() != nullptr ? FieldSet::named(*set.list()) : FieldSet::starting_with(prefixes);
 }
 
 void Bounds::narrow(Term term, sqlite3_value* value, Nanos now) {

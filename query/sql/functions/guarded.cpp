@@ -1,11 +1,10 @@
-#include "query/sql/guarded_functions.h"
+#include "query/sql/functions/guarded.h"
 
 #include <re2/re2.h>
 
 #include <algorithm>
 
-#include "query/sql/connection.h"
-#include "query/sql/hidden_function.h"
+#include "query/sql/functions/hidden.h"
 #include "query/sql/values.h"
 
 namespace tablesalt::sql {
@@ -104,19 +103,19 @@ void guarded_json_edit(sqlite3_context* call, Arguments arguments) {
 
 void guard_functions(sqlite3* db) {
   for (const char* name : {"trim", "ltrim", "rtrim", "json_patch"}) {
-    require_ok(add_function<guarded_search>(db, name, 2));
+    add_function<guarded_search>(db, name, 2);
   }
   for (const char* name : {"replace", "like"}) {
-    require_ok(add_function<guarded_search>(db, name, 3));
+    add_function<guarded_search>(db, name, 3);
   }
-  require_ok(add_function<guarded_instr>(db, "instr", 2));
-  require_ok(add_function<guarded_match<like>>(db, "like", 2));
-  require_ok(add_function<guarded_match<sqlite3_strglob>>(db, "glob", 2));
+  add_function<guarded_instr>(db, "instr", 2);
+  add_function<guarded_match<like>>(db, "like", 2);
+  add_function<guarded_match<sqlite3_strglob>>(db, "glob", 2);
   for (const char* name : {"json_set", "json_insert"}) {
-    require_ok(add_function<guarded_json_edit>(db, name, -1));
+    add_function<guarded_json_edit>(db, name, -1);
   }
   for (const char* name : {"printf", "format"}) {
-    require_ok(add_function<guarded_printf>(db, name, -1));
+    add_function<guarded_printf>(db, name, -1);
   }
 }
 

@@ -1,11 +1,9 @@
-#include "query/sql/hidden_function.h"
+#include "query/sql/functions/hidden.h"
 
 #include <map>
 #include <memory>
 #include <string>
 #include <utility>
-
-#include "query/sql/connection.h"
 
 namespace tablesalt::sql {
 namespace {
@@ -39,7 +37,7 @@ class HiddenFunctions {
     return prepared;
   }
 
-  Connection::Handle db_ = open_bare();
+  Database db_ = open_database();
   std::map<std::string, Prepared> statements_;
   std::string text_;
 };

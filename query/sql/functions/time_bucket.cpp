@@ -1,12 +1,11 @@
-#include "query/sql/time_bucket.h"
+#include "query/sql/functions/time_bucket.h"
 
 #include <algorithm>
 #include <memory>
 #include <string>
 
 #include "query/aggregate/buckets.h"
-#include "query/sql/connection.h"
-#include "query/sql/function.h"
+#include "query/sql/functions/function.h"
 #include "query/sql/times.h"
 #include "query/sql/values.h"
 
@@ -90,7 +89,7 @@ void time_bucket(sqlite3_context* call, Arguments arguments) {
 
 void add_time_bucket(sqlite3* db) {
   for (const int count : {2, 3}) {
-    require_ok(add_function<time_bucket>(db, "time_bucket", count));
+    add_function<time_bucket>(db, "time_bucket", count);
   }
 }
 

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "query/scan/row_cells.h"
-#include "query/sql/table.h"
+#include "query/sql/tables/table.h"
 #include "query/sql/times.h"
 #include "query/sql/values.h"
 

@@ -1,7 +1,8 @@
+#include "query/scan/labels.h"
+
 #include <array>
 
-#include "query/scan/labels.h"
-#include "query/sql/table.h"
+#include "query/sql/tables/table.h"
 #include "query/sql/values.h"
 
 namespace tablesalt::sql {

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "query/sql/bounds.h"
 #include "query/sql/execution.h"
+#include "query/sql/tables/bounds.h"
 
 namespace tablesalt::sql {
 
@@ -62,7 +62,6 @@ extern const Table kReadingsTable;
 extern const Table kDevicesTable;
 extern const Table kLabelsTable;
 
-// Returns SQLite's status.
-int add_table(sqlite3* db, const Table& table);
+void add_table(sqlite3* db, const Table& table);
 
 }  // namespace tablesalt::sql
