@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "query/aggregate/partial.h"
+#include "query/aggregate/group.h"
 
 namespace tablesalt {
 

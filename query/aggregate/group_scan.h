@@ -3,8 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "query/aggregate/partial.h"
-#include "query/scan/scan.h"
+#include "query/aggregate/lane.h"
 
 namespace tablesalt {
 
@@ -18,25 +17,7 @@ class GroupScan {
   void rest();
 
  private:
-  struct Lane {
-    Lane(const Reading& reading, const AggregateSpec& spec, size_t tablet,
-         const LabelGroups* labels);
-    void drain();
-    void count_memory();
-
-    Scan scan;
-    Partial partial;
-    QueryMemory memory;
-    std::deque<Group> ready;
-    size_t ready_bytes = 0;
-    std::string device;  // that `partial` is in the middle of
-    bool ended = false;
-  };
-
   void advance_lanes();
-  void advance(Lane& lane) const;
-  static void add_by_device(Lane& lane, const Batch& batch);
-  void merge_lanes();
 
   const Reading& reading_;
   const AggregateSpec& spec_;

@@ -2,24 +2,32 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.h"
 #include "query/scan/scan.h"
 
 namespace tablesalt {
 
-// The value of one label on each of a reading's devices. It is read once, for all the tablets that
-// are scanned side by side. Thread-safe.
+// The value of one label on each of a reading's devices in this node's shard. It is read once, for
+// all the tablets that are scanned side by side.
 class LabelGroups {
  public:
+  // Looks up the devices of one tablet, which must rise.
+  struct Finder {
+    // It is empty for a device without the label.
+    std::string_view group_of(std::string_view device);
+
+    std::string_view entries;  // from the last device on
+  };
+
   LabelGroups(const Reading& reading, const std::string& name);
 
-  // It is empty for a device without the label. `place` starts at 0 and follows one caller's
-  // devices, which must rise.
-  std::string_view group_of(std::string_view device, size_t& place) const;
+  // It must not outlive this.
+  Finder finder(size_t tablet) const { return {tablets_[tablet].view()}; }
 
  private:
-  Bytes entries_;  // by device: it and its value, each after its size
+  std::vector<Bytes> tablets_;  // by device: it and its value, each after its size
   QueryMemory memory_;
 };
 

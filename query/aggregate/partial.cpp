@@ -66,8 +66,9 @@ void Partial::cut_stretches(const Batch& batch, Range devices) {
       device_ = name;
       ++device_serial_;
     }
-    const uint32_t group = groups_.number_of(
-        labels_ != nullptr ? labels_->group_of(name, label_place_) : spec_.group_of(name));
+    const uint32_t group =
+        groups_.number_of(spec_.grouping == AggregateSpec::Grouping::label ? labels_.group_of(name)
+                                                                           : spec_.group_of(name));
     for (Range rows = batch.rows_of(device); !rows.empty();) {
       const bool leads_in = batch.times[rows.begin] < from_;
       const Bucket bucket = leads_in ? Bucket{kLeadIn, from_} : bucket_at(batch.times[rows.begin]);

@@ -6,35 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "query/aggregate/group.h"
 #include "query/aggregate/label_groups.h"
-#include "query/aggregate/statistics.h"
 
 namespace tablesalt {
-
-// Readings from before the query's start are kept under this bucket.
-constexpr Nanos kLeadIn = kDawn;
-
-// One group's statistics.
-struct Group {
-  struct Cell {
-    Nanos bucket;
-    size_t field;
-    Statistics statistics;
-  };
-
-  std::string name;
-  std::shared_ptr<const std::vector<std::string>>
-      field_names;          // sorted; other groups' are there too
-  std::vector<Cell> cells;  // by bucket, then field
-};
 
 // Statistics by group, field and bucket, over some of a query's devices. Partials over different
 // devices merge into the partial over all of them.
 class Partial {
  public:
-  // `from` is the query's start. The spec must outlive the partial, like `labels`, which is null
-  // unless it groups by a label.
-  Partial(const AggregateSpec& spec, Nanos from, const LabelGroups* labels)
+  // `from` is the query's start. The spec must outlive the partial. It needs `labels` to add
+  // batches, if it groups by a label.
+  Partial(const AggregateSpec& spec, Nanos from, LabelGroups::Finder labels = {})
       : spec_(spec), from_(from), labels_(labels) {}
 
   // Adds the rows of those of a batch's devices. Over all calls, rows come in key order.
@@ -99,8 +82,7 @@ class Partial {
 
   const AggregateSpec& spec_;
   Nanos from_;
-  const LabelGroups* labels_;
-  size_t label_place_ = 0;
+  LabelGroups::Finder labels_;
   Names groups_;
   Names fields_;
   boost::unordered_flat_map<Place, uint32_t, Hash> numbers_;  // into cells_

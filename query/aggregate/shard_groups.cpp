@@ -3,39 +3,39 @@
 namespace tablesalt {
 
 ShardGroups::ShardGroups(const Reading& reading, const AggregateSpec& spec)
-    : own_(reading, spec), merged_(spec, reading.filter().selection.from, nullptr) {
-  for (OtherShard* shard : reading.other_shards(reading.filter().selection.devices)) {
-    if (lanes_.empty()) {
-      lanes_.push_back({[this] { return own_.next(); }});
+    : own_(reading, spec), merged_(spec, reading.filter().selection.from) {
+  for (OtherShard* other : reading.other_shards(reading.filter().selection.devices)) {
+    if (shards_.empty()) {
+      shards_.push_back({[this] { return own_.next(); }});
     }
-    lanes_.push_back({shard->groups(reading.filter(), spec)});
+    shards_.push_back({other->groups(reading.filter(), spec)});
   }
 }
 
 std::optional<Group> ShardGroups::next() {
-  if (lanes_.empty()) {
+  if (shards_.empty()) {
     return own_.next();
   }
-  std::vector<Lane*> least;
-  for (Lane& lane : lanes_) {
-    if (!lane.first && !lane.ended) {
-      lane.first = lane.source();
-      lane.ended = !lane.first;
+  std::vector<ShardSource*> least;
+  for (ShardSource& shard : shards_) {
+    if (!shard.first && !shard.ended) {
+      shard.first = shard.next();
+      shard.ended = !shard.first;
     }
-    if (lane.ended) {
+    if (shard.ended) {
       continue;
     }
-    if (least.empty() || lane.first->name < least.front()->first->name) {
-      least = {&lane};
-    } else if (lane.first->name == least.front()->first->name) {
-      least.push_back(&lane);
+    if (least.empty() || shard.first->name < least.front()->first->name) {
+      least = {&shard};
+    } else if (shard.first->name == least.front()->first->name) {
+      least.push_back(&shard);
     }
   }
   if (least.size() <= 1) {
     return least.empty() ? std::nullopt : std::exchange(least.front()->first, std::nullopt);
   }
-  for (Lane* lane : least) {
-    merged_.merge(*std::exchange(lane->first, std::nullopt));
+  for (ShardSource* shard : least) {
+    merged_.merge(*std::exchange(shard->first, std::nullopt));
   }
   std::deque<Group> groups;
   merged_.drain_into(groups);

@@ -14,13 +14,13 @@ class ShardGroups {
   void rest() { own_.rest(); }
 
  private:
-  struct Lane {
-    GroupSource source;
+  struct ShardSource {
+    GroupSource next;
     std::optional<Group> first;
     bool ended = false;
   };
 
-  std::vector<Lane> lanes_;  // none unless there are other shards
+  std::vector<ShardSource> shards_;  // none unless there are other shards
   GroupScan own_;
   Partial merged_;
 };

@@ -18,13 +18,9 @@ std::string whole_key(const Label& label, std::string_view device) {
 
 std::vector<Labels> labels_by_row(const Batch& batch) {
   std::vector<Labels> labels(batch.size());
-  for (const Column& column : batch.columns) {
-    for (size_t cell = 0; cell < column.size(); ++cell) {
-      if (column.types[cell] == Type::text) {
-        labels[column.rows[cell]].set(column.name, column.value(cell).text);
-      }
-    }
-  }
+  for_each_label(batch, [&](size_t row, std::string_view name, std::string_view value) {
+    labels[row].set(name, value);
+  });
   return labels;
 }
 

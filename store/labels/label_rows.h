@@ -20,6 +20,18 @@ namespace tablesalt {
 
 constexpr std::string_view kLeastDevice = " ";
 
+// Calls visit(row, name, value) for each label in a batch, by name and then by row.
+template <typename Visit>
+void for_each_label(const Batch& batch, Visit&& visit) {
+  for (const Column& column : batch.columns) {
+    for (size_t cell = 0; cell < column.size(); ++cell) {
+      if (column.types[cell] == Type::text) {
+        visit(column.rows[cell], column.name, column.value(cell).text);
+      }
+    }
+  }
+}
+
 // The labels in each of a batch's rows. A row whose labels were all removed has none.
 std::vector<Labels> labels_by_row(const Batch& batch);
 
