@@ -60,7 +60,7 @@ void add_tables(sqlite3* db) {
 }
 
 void add_guards(sqlite3* db) {
-  require_ok(sqlite3_exec(db, "PRAGMA temp_store = memory", nullptr, nullptr, nullptr));
+  require_ok(sqlite3_exec(db, "PRAGMA temp_store = file", nullptr, nullptr, nullptr));
   // Otherwise a mistyped "column" is a string.
   require_ok(sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
   sqlite3_limit(db, SQLITE_LIMIT_ATTACHED, 0);

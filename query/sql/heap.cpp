@@ -13,7 +13,7 @@ thread_local HeapMeter* current_meter = nullptr;
 
 int size_of(void* block) { return static_cast<int>(malloc_usable_size(block)); }
 
-// With the allocator's own word, which matters in a sort of millions of small rows.
+// With the allocator's own word.
 ptrdiff_t cost_of(void* block) { return block == nullptr ? 0 : size_of(block) + sizeof(size_t); }
 
 void* reallocate(void* block, int bytes) {

@@ -127,6 +127,25 @@ TEST_F(SqlLimits, WhateverGrowsEndsAtTheShareOfMemory) {
   EXPECT_EQ(local_.sql("SELECT 1"), "1\n");
 }
 
+// Its rows come to 40 MB, which SQLite merges in two rounds.
+TEST_F(SqlLimits, GroupByHoldsItsRowsCompressed) {
+  SqlStore roomier({}, 24 * MiB);
+  EXPECT_EQ(
+      roomier.sql(fmt::format("{} SELECT count(*), sum(x) FROM (SELECT x FROM c LIMIT 150000) "
+                              "GROUP BY hex(zeroblob(130)) || (x % 3)",
+                              kCounting)),
+      "50000,3750075000\n50000,3749975000\n50000,3750025000\n");
+}
+
+TEST_F(SqlLimits, TemporaryTablePastSqlitesCacheKeepsEveryRow) {
+  SqlStore roomy;
+  EXPECT_EQ(
+      roomy.sql(fmt::format("{} SELECT count(DISTINCT (x * 7919 % 30011) || hex(zeroblob(100))) "
+                            "FROM (SELECT x FROM c LIMIT 60000)",
+                            kCounting)),
+      "30011\n");
+}
+
 TEST_F(SqlLimits, OneStatementsAppetiteDoesNotFailAnother) {
   const auto sorting = local_.start_sql(
       "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c LIMIT 9000) "
