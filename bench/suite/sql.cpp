@@ -41,18 +41,31 @@ Call call_of(const std::string& statement) {
 }
 
 // `devices` is the statement's way to choose the query's devices.
-SqlQuery in_sql(const Query& query, std::string_view devices) {
-  std::string rows = fmt::format("FROM readings r {} AND ts >= {} AND ts < {}", devices,
+std::string rows_of(const Query& query, std::string_view table, std::string_view devices) {
+  std::string rows = fmt::format("FROM {} r {} AND ts >= {} AND ts < {}", table, devices,
                                  unix_ms(query.from), unix_ms(query.to));
   if (!query.field.empty()) {
     rows += fmt::format(" AND field = '{}'", query.field);
   }
+  return rows;
+}
+
+SqlQuery in_sql(const Query& query, std::string_view devices) {
+  std::string rows = rows_of(query, "readings", devices);
   std::string statement =
       query.kind == kRaw
           ? "SELECT device, ts, field, r.value " + rows
           : fmt::format("SELECT '', time_bucket('{}s', ts), field, {}(r.value) {} GROUP BY 2",
                         query.every.count(), query.kind == kMax ? "max" : "avg", rows);
   return {query, call_of(statement)};
+}
+
+SqlQuery from_aggregates(Query query, std::string_view devices) {
+  query.name += ", from aggregates()";
+  std::string table = fmt::format("aggregates('{}s')", query.every.count());
+  return {query, call_of(fmt::format("SELECT '', ts, field, {} {} GROUP BY ts",
+                                     query.kind == kMax ? "max(max)" : "sum(sum) / sum(count)",
+                                     rows_of(query, table, devices)))};
 }
 
 std::vector<SqlQuery> sql_queries(const Fleet& fleet) {
@@ -70,6 +83,11 @@ std::vector<SqlQuery> sql_queries(const Fleet& fleet) {
   auto site_mean = [&](std::string name) {
     return Query{std::move(name), kMean, "", site, "temp", 1h, kEpoch, end};
   };
+  Query joined = site_mean("a site's hourly mean, by a join to labels");
+  std::string by_label =
+      fmt::format("JOIN labels l USING (device) WHERE name = 'site' AND l.value = '{}'", site);
+  Query fleet_max = last_hour(
+      {.name = "the fleet's hour, max by 5 min", .kind = kMax, .field = "temp", .every = 5min});
   return {
       in_sql(last_hour(
                  {.name = "one device's hour, one field", .device = small.device, .field = "temp"}),
@@ -80,19 +98,14 @@ std::vector<SqlQuery> sql_queries(const Fleet& fleet) {
              fmt::format("WHERE device GLOB '{}*'", site)),
       in_sql(site_mean("a site's hourly mean, by LIKE"),
              fmt::format("WHERE device LIKE '{}%'", site)),
-      in_sql(
-          site_mean("a site's hourly mean, by a join to labels"),
-          fmt::format("JOIN labels l USING (device) WHERE name = 'site' AND l.value = '{}'", site)),
-      in_sql(last_hour({.name = "the fleet's hour, max by 5 min",
-                        .kind = kMax,
-                        .field = "temp",
-                        .every = 5min}),
-             "WHERE true")};
+      in_sql(joined, by_label),
+      from_aggregates(joined, by_label),
+      in_sql(fleet_max, "WHERE true"),
+      from_aggregates(fleet_max, "WHERE true")};
 }
 
 void beside_rest(const Fleet& fleet, const Options& options) {
-  // SQLite sorts every row for a GROUP BY, and the fleet's hour is more than the default share.
-  Tablesalt server(options, {}, {{"TABLESALT_MEMORY", "2GiB"}});
+  Tablesalt server(options);
   Workload workload = build_workload(fleet.history(), Encoding::kJson);
   post_batches(server, workload.batches);
   label_sites(server, fleet);

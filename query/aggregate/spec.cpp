@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <iterator>
 
 #include "base/text.h"
 
@@ -117,6 +119,13 @@ AggregateSpec AggregateSpec::take_from(Parameters& given, const ReadRequest& req
   if (selection.from != kDawn) {
     spec.check_fill(spec.fill.from, spec.fill.to);
   }
+  return spec;
+}
+
+AggregateSpec AggregateSpec::of(std::span<const std::string_view> function_names, Buckets buckets) {
+  AggregateSpec spec{.buckets = std::move(buckets)};
+  std::ranges::transform(function_names, std::back_inserter(spec.functions), parse_function);
+  spec.needs = needs_of(spec.functions, spec.fill);
   return spec;
 }
 

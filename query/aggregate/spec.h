@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,7 @@ struct Fill {
   Nanos to = kDusk;
 };
 
-// The parameters that are particular to GET /v1/aggregate.
+// What an aggregate computes from the rows that it reads.
 struct AggregateSpec {
   enum class Grouping { device, all, path, label };
 
@@ -60,6 +61,9 @@ struct AggregateSpec {
   Fill fill;
 
   static AggregateSpec take_from(Parameters& given, const ReadRequest& request);
+
+  // By device, with no fill. The functions are named as in `fn`.
+  static AggregateSpec of(std::span<const std::string_view> function_names, Buckets buckets);
 
   // What another shard needs of it to compute groups: all but the functions and the fill's details.
   void encode(Bytes& out) const;

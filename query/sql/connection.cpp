@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMaxIdleConnections = 16;
 constexpr int kInstructionsInPulse = 256;
 
-constexpr std::array kTables = {&kReadingsTable, &kDevicesTable, &kLabelsTable};
+constexpr std::array kTables = {&kReadingsTable, &kDevicesTable, &kLabelsTable, &kAggregatesTable};
 
 std::mutex idle_mutex;
 std::vector<Database> idle;
@@ -101,11 +101,13 @@ Connection::~Connection() {
 std::string describe_tables() {
   std::vector<std::string> tables;
   for (const Table* table : kTables) {
+    std::vector<std::string_view> arguments;
     std::vector<std::string_view> names;
     for (const TableColumn& column : table->columns) {
-      names.push_back(column.name);
+      (is_argument(column.role) ? arguments : names).push_back(column.name);
     }
-    tables.push_back(fmt::format("{}({})", table->name, fmt::join(names, ", ")));
+    const auto call = arguments.empty() ? "" : fmt::format("({})", fmt::join(arguments, ", "));
+    tables.push_back(fmt::format("{}{}({})", table->name, call, fmt::join(names, ", ")));
   }
   return fmt::to_string(fmt::join(tables, ", "));
 }

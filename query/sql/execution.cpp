@@ -15,7 +15,8 @@ constexpr auto kLongWork = std::chrono::seconds(1);
 constexpr size_t kFewCursors = 4;
 
 constexpr std::string_view kAdvice =
-    "sort or group fewer rows, with conditions on device, ts or field, or add LIMIT";
+    "sort or group fewer rows, with conditions on device, ts or field, or add LIMIT; or group "
+    "aggregates('1m') in place of readings";
 
 }  // namespace
 

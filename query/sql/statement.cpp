@@ -32,6 +32,11 @@ Error error_of(sqlite3* db, int status) {
   if (status == SQLITE_NOMEM) {
     return {Code::overloaded, "the server is out of memory; try again"};
   }
+  if (message == "no query solution") {
+    return {Code::bad_sql,
+            "aggregates needs a bucket size, as in aggregates('1h'); its arguments may come only "
+            "from tables before it"};
+  }
   if (message.starts_with("no such table") || message.starts_with("no such column")) {
     return {Code::bad_sql, "{}; the tables are {}, and text goes in 'single quotes'", message,
             describe_tables()};

@@ -58,6 +58,16 @@ Nanos read_time(std::string_view text, Nanos now) {
   return *time;
 }
 
+Buckets read_buckets(std::string_view caller, std::string_view size, std::string_view zone) {
+  const auto checked = [&](const auto& parsed) {
+    if (!parsed) {
+      throw Error(Code::bad_sql, "{}: {}", caller, parsed.error().message());
+    }
+    return *parsed;
+  };
+  return checked(Buckets::parse(size, checked(load_zone(zone))));
+}
+
 void add_time_collation(sqlite3* db) {
   require_ok(sqlite3_create_collation(db, kTimeCollation, SQLITE_UTF8, nullptr, compare_times));
 }

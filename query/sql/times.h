@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/time_writer.h"
+#include "query/aggregate/buckets.h"
 
 namespace tablesalt::sql {
 
@@ -32,6 +33,9 @@ class TimeText {
 
 // Reads any form that `from` takes; text with no offset is UTC. Throws Error(bad_time).
 Nanos read_time(std::string_view text, Nanos now);
+
+// Reads the arguments of `caller`, as `every` and `tz` are read. Throws Error(bad_sql).
+Buckets read_buckets(std::string_view caller, std::string_view size, std::string_view zone);
 
 void add_time_collation(sqlite3* db);
 

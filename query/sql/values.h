@@ -5,6 +5,8 @@
 #include <new>
 #include <string_view>
 
+#include "base/value.h"
+
 // Values into and out of SQLite.
 namespace tablesalt::sql {
 
@@ -23,6 +25,18 @@ inline bool is_text(sqlite3_value* value) { return sqlite3_value_type(value) == 
 inline void give_text(sqlite3_context* result, std::string_view text) {
   sqlite3_result_text(result, text.empty() ? "" : text.data(), static_cast<int>(text.size()),
                       SQLITE_TRANSIENT);
+}
+
+// The store does not tell 21 from 21.0, and SQLite divides them differently. So a number is REAL
+// unless that would round it.
+inline void give_number(sqlite3_context* result, const Value& number) {
+  constexpr int64_t kExactInDouble = int64_t{1} << 53;
+  if (number.type == Type::integer &&
+      (number.bits > kExactInDouble || number.bits < -kExactInDouble)) {
+    sqlite3_result_int64(result, number.bits);
+  } else {
+    sqlite3_result_double(result, to_double(number));
+  }
 }
 
 // For text that a NUL ends. SQLite would reallocate any other before a function reads it.

@@ -86,6 +86,7 @@ TEST_F(Shards, AnswerAsASingleServerDoes) {
     on_both("POST", "/v1/sql",
             "SELECT l.value, field, count(*), max(r.value) FROM labels l JOIN readings r USING "
             "(device) GROUP BY 1, 2 ORDER BY 1, 2");
+    on_both("POST", "/v1/sql", "SELECT device, ts, field, count, max, last FROM aggregates('1h')");
   }
 }
 

@@ -15,19 +15,11 @@ namespace {
 // From here up, parse_time reads a number as nanoseconds.
 constexpr int64_t kLeastInNanos = kPowersOfTen[17];
 
-template <typename T>
-T argument(const Result<T>& parsed) {
-  if (!parsed) {
-    throw Error(Code::bad_sql, "time_bucket: {}", parsed.error().message());
-  }
-  return *parsed;
-}
-
 // One call of time_bucket in a statement. It remembers its last bucket, since times come in order.
 class Bucketer {
  public:
   Bucketer(std::string_view size, std::string_view zone)
-      : zone_(zone), buckets_(argument(Buckets::parse(size, argument(load_zone(zone))))) {}
+      : zone_(zone), buckets_(read_buckets("time_bucket", size, zone)) {}
 
   std::string_view zone() const { return zone_; }
 

@@ -151,7 +151,7 @@ FieldSet Names::as_fields() const {
 }
 
 void Bounds::narrow(Term term, sqlite3_value* value, Nanos now) {
-  if (!term.is_on_time()) {
+  if (!term.is_on_time() && !is_argument(term.role)) {
     (term.role == Role::device       ? devices
      : term.role == Role::field      ? fields
      : term.role == Role::label_name ? label_names
@@ -159,6 +159,8 @@ void Bounds::narrow(Term term, sqlite3_value* value, Nanos now) {
         .narrow(term.test, value);
   } else if (is_null(value)) {
     to = kDawn;
+  } else if (is_argument(term.role)) {
+    (term.role == Role::zone ? zone : bucket_size) = text_of(value);
   } else if (term.role == Role::nanos || sqlite3_value_type(value) == SQLITE_BLOB) {
     narrow_times(*this, term.test, neighbours_of(value));
   } else {

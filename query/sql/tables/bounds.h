@@ -20,7 +20,11 @@ enum class Role : char {
   field = 'f',
   label_name = 'l',
   label_value = 'v',
+  bucket_size = 'b',  // the arguments of a table that is called like a function
+  zone = 'z',
 };
+
+constexpr bool is_argument(Role role) { return role == Role::bucket_size || role == Role::zone; }
 
 enum class Test : char {
   equal = '=',
@@ -78,6 +82,9 @@ struct Bounds {
   Names label_values;
   Nanos from = kDawn;
   Nanos to = kDusk;
+  std::string bucket_size;
+  std::string zone = "UTC";
+  int columns_used = 0;  // a bit for each
 };
 
 }  // namespace tablesalt::sql

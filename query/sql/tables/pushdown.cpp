@@ -13,6 +13,10 @@ namespace {
 constexpr double kDevices = 10'000;
 constexpr double kRowsToStartScan = 50;
 
+Role role_of(const Table& table, int column) {
+  return column < 0 ? Role::none : table.columns[column].role;
+}
+
 std::optional<Test> test_of(sqlite3_index_info& info, int index) {
   switch (info.aConstraint[index].op) {
     case SQLITE_INDEX_CONSTRAINT_EQ:
@@ -45,6 +49,8 @@ bool scan_can_use(Term term) {
       return !term.is_range();
     case Role::label_name:
     case Role::label_value:
+    case Role::bucket_size:
+    case Role::zone:
       return term.test == Test::equal;
     default:
       return false;
@@ -55,10 +61,10 @@ bool scan_can_use(Term term) {
 std::optional<Term> term_of(const Table& table, sqlite3_index_info& info, int index) {
   const auto& constraint = info.aConstraint[index];
   const auto test = test_of(info, index);
-  if (constraint.usable == 0 || !test || constraint.iColumn < 0) {
+  if (constraint.usable == 0 || !test) {
     return std::nullopt;
   }
-  const Term term{table.columns[constraint.iColumn].role, *test};
+  const Term term{role_of(table, constraint.iColumn), *test};
   const char* const collation = term.role == Role::time ? kTimeCollation : "BINARY";
   const bool usable =
       scan_can_use(term) &&
@@ -92,8 +98,7 @@ bool leaves_one_value(Term term, sqlite3_value* literal) {
 bool comes_in_order(const Table& table, const sqlite3_index_info& info, std::vector<Role> settled) {
   const auto is_settled = [&](Role role) { return std::ranges::count(settled, role) > 0; };
   for (const auto& wanted : std::span(info.aOrderBy, info.nOrderBy)) {
-    const Role role =
-        wanted.iColumn < 0 ? Role::none : key_part(table.columns[wanted.iColumn].role);
+    const Role role = key_part(role_of(table, wanted.iColumn));
     const auto next = std::ranges::find_if_not(table.order, is_settled);
     if (!is_settled(role) && (wanted.desc != 0 || next == table.order.end() || *next != role)) {
       return false;
@@ -104,6 +109,9 @@ bool comes_in_order(const Table& table, const sqlite3_index_info& info, std::vec
 }
 
 double share_kept_by(Term term) {
+  if (is_argument(term.role)) {
+    return 1;
+  }
   const bool is_point = term.is_one_value() || term.test == Test::in;
   if (term.role == Role::device) {
     return term.is_one_value() ? 1 / kDevices : is_point ? 10 / kDevices : 0.1;
@@ -132,16 +140,38 @@ char* spell(std::span<const Term> terms) {
   return copy;
 }
 
-// All that a scan within those bounds can read.
+bool has_buckets(const Table& table) {
+  return std::ranges::count(table.columns, Role::bucket_size, &TableColumn::role) > 0;
+}
+
+// A bucket size is needed, and so is any other argument that is given.
+bool lacks_argument(const Table& table, sqlite3_index_info& info) {
+  bool sized = false;
+  for (int index = 0; index < info.nConstraint; ++index) {
+    const auto& constraint = info.aConstraint[index];
+    if (constraint.usable == 0 && is_argument(role_of(table, constraint.iColumn))) {
+      return true;
+    }
+    const auto term = term_of(table, info, index);
+    sized = sized || (term && term->role == Role::bucket_size);
+  }
+  return !sized;
+}
+
+// All that a scan within those bounds can read. A bucket goes on past the time that names it.
 Selection reach_of(const Table& table, const Bounds& bounds) {
   const auto ranges = bounds.devices.ranges();
-  return {ranges.size() == 1 ? ranges.front() : bounds.devices.set, bounds.from, bounds.to,
+  return {ranges.size() == 1 ? ranges.front() : bounds.devices.set, bounds.from,
+          has_buckets(table) ? kDusk : bounds.to,
           table.part == Part::rows ? bounds.fields.as_fields() : FieldSet::none()};
 }
 
 }  // namespace
 
-void push_down(const Table& table, sqlite3_index_info& info, Execution& execution) {
+bool push_down(const Table& table, sqlite3_index_info& info, Execution& execution) {
+  if (has_buckets(table) && lacks_argument(table, info)) {
+    return false;
+  }
   std::vector<Term> terms;
   std::vector<Role> settled;
   Bounds known(execution.visible());
@@ -164,11 +194,13 @@ void push_down(const Table& table, sqlite3_index_info& info, Execution& executio
     terms.push_back(*term);
     info.aConstraintUsage[index] = {static_cast<int>(terms.size()), is_exact(*term, literal)};
   }
+  info.idxNum = static_cast<int>(info.colUsed);
   info.idxStr = spell(terms);
   info.needToFreeIdxStr = 1;
   info.orderByConsumed = comes_in_order(table, info, std::move(settled)) ? 1 : 0;
   estimate(table, info, terms);
   execution.may_read(reach_of(table, known), table.part);
+  return true;
 }
 
 Bounds bounds_of(const char* terms, std::span<sqlite3_value*> values, const Execution& execution) {

@@ -20,18 +20,6 @@ constexpr auto kColumns = std::to_array<TableColumn>({{"device", "TEXT", Role::d
                                                       {"text", "TEXT"}});
 constexpr std::array kOrder = {Role::device, Role::time, Role::seq, Role::field};
 
-// The store does not tell 21 from 21.0, and SQLite divides them differently. So a number is REAL
-// unless that would round it.
-void give_number(sqlite3_context* result, const Value& number) {
-  constexpr int64_t kExactInDouble = int64_t{1} << 53;
-  if (number.type == Type::integer &&
-      (number.bits > kExactInDouble || number.bits < -kExactInDouble)) {
-    sqlite3_result_int64(result, number.bits);
-  } else {
-    sqlite3_result_double(result, to_double(number));
-  }
-}
-
 // One row for each cell of a scan.
 class ReadingsCursor final : public TableCursor {
  public:

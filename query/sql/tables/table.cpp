@@ -54,7 +54,10 @@ int disconnect(sqlite3_vtab* connected) {
 }
 
 int best_index(sqlite3_vtab* connected, sqlite3_index_info* info) {
-  return status_of([&] { push_down(table_of(connected), *info, Execution::current()); });
+  bool possible = true;
+  const int status =
+      status_of([&] { possible = push_down(table_of(connected), *info, Execution::current()); });
+  return possible ? status : SQLITE_CONSTRAINT;
 }
 
 int open(sqlite3_vtab* connected, sqlite3_vtab_cursor** cursor) {
@@ -66,9 +69,11 @@ int close(sqlite3_vtab_cursor* cursor) {
   return SQLITE_OK;
 }
 
-int filter(sqlite3_vtab_cursor* cursor, int, const char* terms, int count, sqlite3_value** values) {
+int filter(sqlite3_vtab_cursor* cursor, int columns_used, const char* terms, int count,
+           sqlite3_value** values) {
   return status_of([&] {
-    const Bounds bounds = bounds_of(terms, std::span(values, count), Execution::current());
+    Bounds bounds = bounds_of(terms, std::span(values, count), Execution::current());
+    bounds.columns_used = columns_used;
     cursor_of(cursor).at_end = !cursor_of(cursor).start(bounds);
   });
 }

@@ -59,6 +59,7 @@ std::unique_ptr<TableCursor> open_cursor(Execution& execution) {
 }
 
 extern const Table kReadingsTable;
+extern const Table kAggregatesTable;
 extern const Table kDevicesTable;
 extern const Table kLabelsTable;
 

@@ -199,7 +199,8 @@ TEST_F(SqlLimits, LongReplyKeepsItsSnapshotInEveryTable) {
        {"SELECT * FROM readings WHERE device = 'a' UNION ALL SELECT * FROM readings "
         "WHERE device = 'b' AND ts < 1700000100 AND field = 'n'",
         "SELECT * FROM labels CROSS JOIN readings USING (device) CROSS JOIN devices USING (device) "
-        "WHERE ts < 1700002000"}) {
+        "WHERE ts < 1700002000",
+        "SELECT *, hex(zeroblob(100)) FROM aggregates('2s') WHERE ts <= 1700004000"}) {
     const std::string expected = LocalStore::rest_of(*local_.start_sql(statement));
     const auto query = local_.start_sql(statement);
     Bytes first;
@@ -209,6 +210,13 @@ TEST_F(SqlLimits, LongReplyKeepsItsSnapshotInEveryTable) {
     local_.store.compact();
     EXPECT_TRUE(std::string(first.view()) + LocalStore::rest_of(*query) == expected) << statement;
   }
+}
+
+TEST_F(SqlLimits, LongReplyKeepsAllOfABucketThatStartsInItsRange) {
+  write_device("a");
+  EXPECT_THAT(endless("SELECT hex(zeroblob(1000)) FROM (SELECT x FROM c LIMIT 200) UNION ALL "
+                      "SELECT count FROM aggregates('1y') WHERE ts = '2023-01-01'"),
+              ::testing::EndsWith("\n9001\n"));
 }
 
 TEST_F(SqlLimits, LongReplyCopiesOnlyWhatItCanRead) {

@@ -307,6 +307,38 @@ TEST_F(SqlPushdown, RandomStatementsGiveTheOrderOfPlainTables) {
   }
 }
 
+// The plain table has each bucket of five seconds, by a GROUP BY.
+TEST_F(SqlPushdown, AggregatesAreThoseOfAGroupBy) {
+  plain_.rows_of(
+      "CREATE TABLE buckets(device TEXT, ts TEXT, field TEXT, count, sum, min, max, mean)");
+  plain_.rows_of(
+      "INSERT INTO buckets SELECT device, datetime(ts_ns / 5000000000 * 5, 'unixepoch') || "
+      "'.000000000', field, count(*), sum(value), min(value), max(value), avg(value) "
+      "FROM readings GROUP BY 1, 2, 3");
+  const auto time = [&] { return time_text(random_.between(0, kSeconds)); };
+  const auto condition = [&] {
+    return random_.one_in(2)   ? comparison("r.ts", time)
+           : random_.one_in(2) ? on_names("r.field", kFields)
+                               : on_names("r.device", kDevices);
+  };
+  int with_rows = 0;
+  for (int i = 0; i < 300; ++i) {
+    const std::string columns = random_.pick({"count, sum, min, max, mean", "max, count", "1"});
+    const std::string labels = random_.one_in(3) ? "labels l " + join() : "";
+    const std::string rest = fmt::format("{} WHERE {} {} {} ORDER BY 1, 2, 3",
+                                         labels.empty() ? "" : "ON l.device = r.device",
+                                         condition(), random_.pick({"AND", "OR"}), condition());
+    const auto from = [&](std::string_view table) {
+      return fmt::format("SELECT r.device, ts, field, {} FROM {} {} r {}", columns, labels, table,
+                         rest);
+    };
+    const std::string expected = plain_.rows_of(from("buckets"));
+    ASSERT_EQ(local_.sql(from("aggregates('5s')")), expected) << from("aggregates('5s')");
+    with_rows += expected.empty() ? 0 : 1;
+  }
+  EXPECT_GT(with_rows, 100);
+}
+
 TEST_F(SqlPushdown, NumberMatchesTheNamesThatItDoesInPlainTables) {
   for (const char* rest :
        {"WHERE device IN (SELECT seq + 7 FROM readings)",
@@ -371,7 +403,7 @@ TEST_F(SqlPushdown, ScanTakesOverDeviceTimeAndField) {
            {"device > 'a' AND device <= 'b'", "d>d["},
            {"device = 'a' COLLATE NOCASE AND ts > '2' COLLATE BINARY", ""}}) {
     EXPECT_THAT(plan_of(fmt::format("SELECT * FROM readings WHERE {}", condition)),
-                HasSubstr(fmt::format("INDEX 0:{}\n", terms)));
+                HasSubstr(fmt::format(":{}\n", terms)));
   }
 }
 
