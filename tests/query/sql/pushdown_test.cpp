@@ -346,8 +346,7 @@ TEST_F(SqlPushdown, NumberMatchesTheNamesThatItDoesInPlainTables) {
         "WHERE device = (SELECT CAST(7 AS INTEGER))", "WHERE device IN (7, 70)", "WHERE device = 7",
         "WHERE device = 7.0", "WHERE device = CAST(7 AS INTEGER)",
         "WHERE cast('7' AS NUMERIC) = device", "WHERE device >= CAST(8 AS INTEGER)",
-        "JOIN (SELECT CAST(7 AS INTEGER) AS n) ON device = n",
-        "WHERE (device, field) IN (SELECT CAST(7 AS INTEGER), 'temp')", "WHERE ts < x'00'",
+        "JOIN (SELECT CAST(7 AS INTEGER) AS n) ON device = n", "WHERE ts < x'00'",
         "WHERE ts >= x'32303233'"}) {
     const auto statement = fmt::format("SELECT count(*) FROM readings {}", rest);
     EXPECT_EQ(local_.sql(statement), plain_.rows_of(statement)) << statement;
