@@ -41,24 +41,16 @@ class Server::Listener {
     }
   }
 
-  void listen() {
-    const ServerOptions& options = shared_.options;
-    try {
-      acceptor_.emplace(threads_.front().executor(),
-                        tcp::endpoint(asio::ip::make_address(options.host), options.port));
-    } catch (const boost::system::system_error& error) {
-      throw Error(Code::io_error, "cannot listen on {} port {}: {}", options.host, options.port,
-                  error.code().message());
-    }
-    const tcp::endpoint bound = acceptor_->local_endpoint();
+  void listen(const Port& port) {
+    const std::string& host = shared_.options.host;
+    acceptor_.emplace(threads_.front().executor(), port.is_v6() ? tcp::v6() : tcp::v4(),
+                      port.duplicate());
     url_ = fmt::format("{}://{}:{}", shared_.tls() ? "https" : "http",
-                       bound.address().is_v6() ? '[' + options.host + ']' : options.host,
-                       bound.port());
+                       port.is_v6() ? '[' + host + ']' : host, port.number());
     accepting_ = co_spawn(threads_.front().executor(), accept(), asio::use_future);
   }
 
   const std::string& url() const { return url_; }
-  uint16_t port() const { return acceptor_->local_endpoint().port(); }
 
  private:
   Task<> accept() {
@@ -86,10 +78,14 @@ class Server::Listener {
   std::string url_;
 };
 
-Server::Server(ServerOptions options, ServerParts parts)
-    : listener_(std::make_unique<Listener>(std::move(options), parts)) {
+Server::Server(const ServerOptions& options, ServerParts parts)
+    : listener_(std::make_unique<Listener>(options, parts)) {
   listener_->load_tls();
-  listener_->listen();
+  if (options.held_port != nullptr) {
+    listener_->listen(*options.held_port);
+  } else {
+    listener_->listen(Port(options.host, options.port));
+  }
 }
 
 Server::~Server() = default;
@@ -97,8 +93,6 @@ Server::~Server() = default;
 void Server::reload_tls() { listener_->load_tls(); }
 
 std::string Server::url() const { return listener_->url(); }
-
-uint16_t Server::port() const { return listener_->port(); }
 
 bool is_loopback(std::string_view host) {
   if (host.starts_with('[')) {

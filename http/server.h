@@ -9,13 +9,15 @@
 #include "base/memory_budget.h"
 #include "base/thread_pool.h"
 #include "http/message.h"
+#include "http/port.h"
 
 namespace tablesalt::http {
 
 struct ServerOptions {
-  std::string host = "127.0.0.1";  // an IP address
-  uint16_t port = 7258;            // 0 takes any free one
-  std::string tls_certificate;     // PEM files; with these it speaks only TLS
+  std::string host = "127.0.0.1";   // an IP address
+  uint16_t port = 7258;             // 0 takes any free one
+  const Port* held_port = nullptr;  // in place of that one, if it is open already
+  std::string tls_certificate;      // PEM files; with these it speaks only TLS
   std::string tls_key;
   size_t max_body = 32 * MiB;
   size_t max_connections = 10'000;
@@ -37,7 +39,7 @@ struct ServerParts {
 class Server {
  public:
   // Starts to serve. Throws an Error if it cannot listen.
-  Server(ServerOptions options, ServerParts parts);
+  Server(const ServerOptions& options, ServerParts parts);
 
   // Takes no more requests, and lets those under way finish, for `stop_timeout` at most.
   ~Server();
@@ -47,7 +49,6 @@ class Server {
 
   // Such as http://127.0.0.1:7258.
   std::string url() const;
-  uint16_t port() const;
 
  private:
   class Listener;

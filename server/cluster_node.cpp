@@ -9,9 +9,9 @@ namespace tablesalt {
 ClusterNode::ClusterNode(ServiceOptions options, std::function<void()> give_up)
     : options_(std::move(options)),
       give_up_(std::move(give_up)),
-      lobby_(std::in_place, options_.http),
-      url_(lobby_->server().url()) {
-  options_.http.port = lobby_->server().port();
+      port_(std::in_place, options_.http.host, options_.http.port) {
+  options_.http.held_port = &*port_;
+  url_ = lobby_.emplace(options_.http).server().url();
   if (options_.cluster.advertise.empty()) {
     options_.cluster.advertise = url_;
   }
@@ -19,8 +19,11 @@ ClusterNode::ClusterNode(ServiceOptions options, std::function<void()> give_up)
 }
 
 void ClusterNode::reload_tls() {
-  if (const std::lock_guard lock(mutex_); service_ != nullptr) {
+  const std::lock_guard lock(mutex_);
+  if (service_ != nullptr) {
     service_->reload_tls();
+  } else if (lobby_) {
+    lobby_->server().reload_tls();
   }
 }
 
@@ -45,7 +48,7 @@ void ClusterNode::run(const std::stop_token& stop) {
 
 std::unique_ptr<Membership> ClusterNode::join(const std::stop_token& stop) {
   for (std::string told; !stop.stop_requested(); sleep_unless_stopped(3 * kRetryPause, stop)) {
-    if (!lobby_) {
+    if (const std::lock_guard lock(mutex_); !lobby_) {
       lobby_.emplace(options_.http);
     }
     try {
@@ -64,8 +67,11 @@ std::unique_ptr<Membership> ClusterNode::join(const std::stop_token& stop) {
 }
 
 void ClusterNode::serve(Membership& membership, const std::stop_token& stop) {
-  lobby_.reset();
-  left_behind_ = false;
+  {
+    const std::lock_guard lock(mutex_);
+    lobby_.reset();
+    left_behind_ = false;
+  }
   membership.left_behind = [this] {
     const std::lock_guard lock(mutex_);
     left_behind_ = true;
@@ -78,6 +84,9 @@ void ClusterNode::serve(Membership& membership, const std::stop_token& stop) {
   service_ = &service;
   changed_.wait(lock, stop, [&] { return left_behind_; });
   service_ = nullptr;
+  if (stop.stop_requested()) {
+    port_.reset();  // so that new clients are refused, and go elsewhere, while the service ends
+  }
 }
 
 }  // namespace tablesalt

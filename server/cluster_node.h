@@ -29,6 +29,7 @@ class ClusterNode {
 
   ServiceOptions options_;
   std::function<void()> give_up_;
+  std::optional<http::Port> port_;  // stays open between the lobby and the service
   std::optional<Lobby> lobby_;
   std::string url_;
   std::mutex mutex_;

@@ -10,7 +10,7 @@ class Lobby final : private http::Handler {
   explicit Lobby(const http::ServerOptions& options)
       : server_(options, {*this, workers_, memory_, memory_}) {}
 
-  const http::Server& server() const { return server_; }
+  http::Server& server() { return server_; }
 
  private:
   std::optional<http::Response> screen(http::Exchange& exchange) override;

@@ -1,6 +1,8 @@
 #include <csignal>
 #include <fstream>
+#include <future>
 
+#include "base/time.h"
 #include "tests/cluster/cluster_test.h"
 
 namespace tablesalt::testing {
@@ -62,6 +64,25 @@ TEST_F(Joining, NewNodeWaitsForAPeersBackup) {
   cluster_->wait_until_ready(1);
   EXPECT_EQ(stored_events(1), 5050);
   EXPECT_EQ(write_with(1, token), 200);
+}
+
+TEST_F(Joining, PortStaysOpenWhileANodeJoins) {
+  start(0);
+  cluster_->nats().kill(0);
+  const uint16_t port = cluster_->launch(0).port();
+  auto became_ready = std::async(std::launch::async, [port] {
+    for (const auto deadline = Clock::now() + std::chrono::minutes(1); Clock::now() < deadline;) {
+      RawConnection connection(port);  // throws if it is refused
+      connection.send("GET /readyz HTTP/1.0\r\n\r\n");
+      if (connection.read_to_end().starts_with("HTTP/1.1 200")) {
+        return true;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return false;
+  });
+  cluster_->nats().start(0);
+  EXPECT_TRUE(became_ready.get());
 }
 
 TEST_F(Joining, LiveReplicaHoldsTheTrimBack) {

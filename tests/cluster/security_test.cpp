@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "tests/cluster/cluster_test.h"
 #include "tests/support/certificate.h"
 
@@ -51,6 +53,17 @@ TEST_F(Security, WrongPasswordOrCertificateStopsTheStart) {
   const Certificate stranger(folder.path());
   EXPECT_THAT(refusal_of(0, {nats_flag("sesame"), "--cluster-ca-file=" + stranger.file}),
               HasSubstr("SSL"));
+}
+
+TEST_F(Security, HangUpSignalLoadsANewCertificateBeforeANodeHasJoined) {
+  start_secure(0);
+  cluster_->nats().kill(0);
+  ServerProcess& node = cluster_->launch(0, {nats_flag("sesame")});
+  const Certificate renewed(folder_.path());
+  node.process().signal(SIGHUP);
+  ASSERT_TRUE(eventually([&] { return node.output().find("reloaded") != std::string::npos; }));
+  const std::string url = fmt::format("https://127.0.0.1:{}", node.port());
+  EXPECT_EQ(http::Client::for_url(url, renewed.file).get("/healthz").status, 200);
 }
 
 TEST_F(Security, TlsUrlRefusesAServerWithoutTls) {
