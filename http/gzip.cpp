@@ -5,8 +5,6 @@
 
 #include <memory>
 
-#include "base/limits.h"
-
 namespace tablesalt::http {
 namespace {
 

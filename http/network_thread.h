@@ -11,12 +11,15 @@
 
 namespace tablesalt::http {
 
+// A body or a reply this small is outside the memory budgets.
+constexpr size_t kFreeBytes = 16 * KiB;
+
 // What all of a server's threads share.
 struct Shared {
   ServerOptions options;
   ServerParts parts;
   std::atomic<size_t> connections = 0;
-  std::atomic<bool> overdraft_taken = false;  // see Connection::reserve_body
+  std::atomic<bool> overdraft_taken = false;  // see RequestReader::reserve_body
   std::atomic<Clock::time_point> stop_deadline = Clock::time_point::max();
 
   TlsContext current_tls;  // under the mutex

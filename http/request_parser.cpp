@@ -29,6 +29,12 @@ RequestParser::RequestParser(Request& request, size_t max_body)
     : request_(request), max_body_(max_body) {
   header_limit(kMaxHeaderBytes);
   body_limit(max_body);
+  request.target.clear();
+  request.host.clear();
+  request.authorization.clear();
+  request.origin.reset();
+  request.if_match.reset();
+  request.gzipped = request.snappy = request.accepts_gzip = false;
 }
 
 size_t RequestParser::take(std::string_view bytes) {

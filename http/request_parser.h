@@ -10,6 +10,7 @@ namespace tablesalt::http {
 // reserves nothing on the word of a Content-Length.
 class RequestParser final : public boost::beast::http::basic_parser<true> {
  public:
+  // Clears the request's headers, and keeps their memory.
   RequestParser(Request& request, size_t max_body);
 
   // Takes what it can of `bytes`, and returns how many. Throws an Error for a bad request.

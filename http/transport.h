@@ -18,6 +18,7 @@ class Transport {
   Transport(Socket socket, const TlsContext& tls);
   ~Transport();
 
+  Executor executor() { return socket_.get_executor(); }
   bool is_secure() const { return tls_ != nullptr; }
 
   // Only with TLS: before the first read, and after the last write.
