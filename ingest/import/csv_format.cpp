@@ -96,6 +96,9 @@ class RowReader {
   }
 
   Result<Nanos> read_time(std::string_view text) const {
+    if (const auto time = read_standard_time(text, plan_.options, plan_.zone)) {
+      return *time;
+    }
     const auto iso = read_time_cell(text, plan_.options, plan_.order);
     if (!iso) {
       if (const auto time = plausible_unix_time(text); time && plan_.options.time_format.empty()) {

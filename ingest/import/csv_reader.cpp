@@ -2,6 +2,9 @@
 
 #include <csv.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "base/error.h"
 #include "base/limits.h"
 
@@ -21,6 +24,17 @@ std::string_view without_padding(std::string_view cell) {
   return cell;
 }
 
+// As libcsv trims a cell that has no quotes.
+std::string_view without_blanks(std::string_view cell) {
+  while (cell.starts_with(' ') || cell.starts_with('\t')) {
+    cell.remove_prefix(1);
+  }
+  while (cell.ends_with(' ') || cell.ends_with('\t')) {
+    cell.remove_suffix(1);
+  }
+  return cell;
+}
+
 void free_parser(csv_parser* parser) {
   csv_free(parser);
   delete parser;
@@ -29,7 +43,7 @@ void free_parser(csv_parser* parser) {
 }  // namespace
 
 CsvReader::CsvReader(TextReader& input, char delimiter)
-    : input_(input), parser_(new csv_parser, free_parser) {
+    : input_(input), delimiter_(delimiter), parser_(new csv_parser, free_parser) {
   csv_init(parser_.get(), 0);
   csv_set_delim(parser_.get(), delimiter);
   csv_set_blk_size(parser_.get(), kMaxTextBytes);
@@ -37,22 +51,49 @@ CsvReader::CsvReader(TextReader& input, char delimiter)
 
 const CsvRow* CsvReader::next() {
   while (!input_.text().empty() || input_.read_more()) {
-    read_row();
-    const bool has_text = text_.size() > sizes_.size();
-    if (has_text || !row_ended_) {
+    text_.clear();
+    cells_.clear();
+    row_ = {.line = next_line_++};
+    const size_t end = find_line_end(0);
+    if (const std::string_view line = input_.text().substr(0, end); line.find('"') == line.npos) {
+      split(line.substr(0, line.find_last_not_of("\r\n") + 1));
+      input_.skip(end);
+    } else if (!read_quoted(end)) {
+      return &row_;
+    }
+    if (!std::ranges::all_of(cells_, &std::string_view::empty)) {
+      row_.cells = cells_;
       return &row_;
     }
   }
   return nullptr;
 }
 
-// The parser gets a line at a time, so that lines can be counted and a broken row taken back.
-void CsvReader::read_row() {
-  text_.clear();
+// Most lines have no quotes, and this cuts them several times as fast as libcsv. Its first loop has
+// no branch, because cells vary in size and each would be mispredicted.
+void CsvReader::split(std::string_view line) {
+  ends_.resize(std::max(ends_.size(), line.size() + 1));
+  uint32_t* last = ends_.data();
+  const char delimiter = delimiter_;
+  for (uint32_t i = 0; i < line.size(); ++i) {
+    *last = i;
+    last += line[i] == delimiter ? 1 : 0;
+  }
+  *last = line.size();
+  char* const text = text_.room(line.size() + 1);
+  copy_to(text, line);
+  for (size_t start = 0; const size_t end : std::span(ends_.data(), last + 1)) {
+    const std::string_view cell = without_padding(without_blanks({text + start, end - start}));
+    text[cell.end() - text] = '\0';
+    cells_.push_back(cell);
+    start = end + 1;
+  }
+}
+
+// Returns false, and takes only the first line, if a quote is not closed. The parser gets a line at
+// a time, so that lines can be counted and a broken row taken back.
+bool CsvReader::read_quoted(size_t first_end) {
   sizes_.clear();
-  cells_.clear();
-  row_ = {.line = next_line_++};
-  const size_t first_end = find_line_end(0);
   csv_set_opts(parser_.get(), CSV_REPALL_NL);
   Outcome outcome = parse(input_.text().substr(0, first_end));
   // A row goes on to further lines only if its quotes are beyond doubt.
@@ -65,9 +106,8 @@ void CsvReader::read_row() {
   }
   if (outcome != Outcome::row_ended) {
     csv_fini(parser_.get(), nullptr, nullptr, nullptr);
-    row_ended_ = false;
     input_.skip(first_end);
-    return;
+    return false;
   }
   input_.skip(end);
   next_line_ += further_lines;
@@ -75,7 +115,7 @@ void CsvReader::read_row() {
     cells_.emplace_back(at, size);
     at += size + 1;
   }
-  row_.cells = cells_;
+  return true;
 }
 
 // Returns the offset after the next LF, CRLF or CR, or the end of the file.

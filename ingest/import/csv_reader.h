@@ -20,7 +20,8 @@ struct CsvRow {
   Cells cells;      // none if a quote is not closed
 };
 
-// Cuts text into rows with libcsv. A quote that is never closed costs its own line alone.
+// Cuts text into rows, with libcsv where there are quotes. A quote that is never closed costs its
+// own line alone.
 class CsvReader {
  public:
   CsvReader(TextReader& input, char delimiter);
@@ -31,17 +32,20 @@ class CsvReader {
  private:
   enum class Outcome : uint8_t { row_ended, in_quotes, malformed };
 
-  void read_row();
+  void split(std::string_view line);
+  bool read_quoted(size_t first_end);
   size_t find_line_end(size_t from);
   Outcome parse(std::string_view line);
   void add_cell(std::string_view cell);
 
   TextReader& input_;
+  char delimiter_;
   std::unique_ptr<csv_parser, void (*)(csv_parser*)> parser_;
   size_t next_line_ = 1;
   bool row_ended_ = false;
-  Bytes text_;  // of the cells
-  std::vector<size_t> sizes_;
+  Bytes text_;                  // of the cells
+  std::vector<size_t> sizes_;   // of those that the parser has given
+  std::vector<uint32_t> ends_;  // of those that split() finds
   std::vector<std::string_view> cells_;
   CsvRow row_;
 };

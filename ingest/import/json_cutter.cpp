@@ -39,6 +39,25 @@ std::optional<JsonPiece> JsonCutter::next() {
   return piece;
 }
 
+std::optional<JsonPiece> JsonCutter::peek_line(size_t padding) {
+  if (!skip_to_document() || !at_line_start_) {
+    return std::nullopt;
+  }
+  const std::string_view text = input_.text();
+  const size_t end = text.substr(0, kLookAheadBytes).find('\n');
+  const std::string_view line = text.substr(0, end);
+  if (end == npos || end + padding > text.size() || !line.starts_with('{') ||
+      !(line.ends_with('}') || line.ends_with("}\r"))) {
+    return std::nullopt;
+  }
+  return JsonPiece{line_, line};
+}
+
+void JsonCutter::take(const JsonPiece& line) {
+  input_.skip(line.text.size());
+  skip_line();
+}
+
 // Passes white space and the punctuation of the outer array. Returns false at the end of the file.
 bool JsonCutter::skip_to_document() {
   for (look_ahead(kByteOrderMark.size()); !input_.text().empty();

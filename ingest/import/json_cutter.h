@@ -23,6 +23,11 @@ class JsonCutter {
 
   std::optional<JsonPiece> next();
 
+  // A guess at the next piece that costs far less: its line, if that is short, starts and ends like
+  // an object, and has `padding` readable bytes after it. Once the parser agrees, take() it.
+  std::optional<JsonPiece> peek_line(size_t padding);
+  void take(const JsonPiece& line);
+
  private:
   bool skip_to_document();
   void skip_line();

@@ -3,10 +3,9 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/json_text.h"
-#include "ingest/import/json_cutter.h"
+#include "ingest/import/piece_parser.h"
 #include "ingest/import/repeated_hour.h"
 #include "ingest/import/time_survey.h"
-#include "ingest/json_body.h"
 
 namespace tablesalt {
 namespace {
@@ -45,69 +44,40 @@ WriteOptions write_options_of(const ImportOptions& options) {
   return write;
 }
 
-// Parses a piece at a time, so that each event and each refusal has its line.
-class PieceParser {
+// Passes on the events of a file.
+class EventReader {
  public:
-  explicit PieceParser(const WriteOptions& options) : options_(options), as_utc_(options) {
-    as_utc_.time.zone = cctz::utc_time_zone();
-  }
+  EventReader(const WriteOptions& options, EventSink& sink)
+      : parser_(options), repeated_hour_(options.time.zone), sink_(sink) {}
 
-  Parsed parse(const JsonPiece& piece) {
-    if (!piece.fault.empty()) {
-      return refused(Error(Code::bad_json, "{}", piece.fault));
+  void read(JsonCutter& pieces) {
+    for (;;) {
+      if (const auto events = parser_.take_lines(pieces, lines_)) {
+        add_events(*events, false);
+      } else if (const auto piece = pieces.next()) {
+        read(*piece);
+      } else {
+        return;
+      }
     }
-    body_.clear();
-    body_.append(piece.text);
-    // On one line, a fault is a refusal that shows the text.
-    std::replace(body_.data(), body_.data() + body_.size(), '\n', ' ');
-    try {
-      return parse_json_body(body_, options_, stamper_);
-    } catch (const Error& error) {
-      return refused(error);
-    }
-  }
-
-  // If the last piece was refused only for where its local times fall, its events at those clock
-  // times in UTC.
-  std::optional<Mutation> clock_times(const Parsed& last) {
-    if (!last.causes.contains(Code::bad_time)) {
-      return std::nullopt;
-    }
-    Parsed again = parse_json_body(body_, as_utc_, stamper_);
-    return again.tally.rejected == 0 ? std::optional(std::move(again.mutation)) : std::nullopt;
   }
 
  private:
-  static Parsed refused(const Error& error) {
-    return {MutationBuilder().finish(), {.rejected = 1}, {{0, error}}};
-  }
-
-  const WriteOptions& options_;
-  WriteOptions as_utc_;
-  Stamper stamper_;
-  Bytes body_;
-};
-
-// Passes on the events of each piece.
-class PieceReader {
- public:
-  PieceReader(const WriteOptions& options, EventSink& sink)
-      : parser_(options), repeated_hour_(options.time.zone), sink_(sink) {}
-
   void read(const JsonPiece& piece) {
     const Parsed parsed = parser_.parse(piece);
     if (const auto clocks = parser_.clock_times(parsed); clocks && all_repeated(*clocks)) {
-      add_events(piece.line, *clocks, true);
+      lines_.assign(clocks->events(), piece.line);
+      add_events(*clocks, true);
       return;
     }
-    add_events(piece.line, parsed.mutation, false);
+    lines_.assign(parsed.mutation.events(), piece.line);
+    add_events(parsed.mutation, false);
     for (size_t i = 0; i < parsed.tally.rejected; ++i) {
       sink_.refuse(piece.line, i < parsed.refusals.size() ? parsed.refusals[i].error.what()
                                                           : "a further event is refused");
     }
   }
 
- private:
   bool all_repeated(const Mutation& clocks) const {
     bool all = true;
     clocks.for_each_event([&](std::string_view device, EventRecord record) {
@@ -116,20 +86,29 @@ class PieceReader {
     return all;
   }
 
-  void add_events(size_t line, const Mutation& mutation, bool in_repeated_hour) {
-    names_ = mutation.name_list();
+  void add_events(const Mutation& mutation, bool in_repeated_hour) {
+    set_names(mutation.name_list());
+    auto line = lines_.begin();
     mutation.for_each_event([&](std::string_view device, EventRecord record) {
       const Nanos time =
           in_repeated_hour ? *repeated_hour_.place(device, record.time()) : record.time();
       repeated_hour_.follow(device, time);
-      sink_.add({line, device, time, record.seq(), fields_of(record)});
+      sink_.add({*line++, device, time, record.seq(), fields_of(record)});
     });
+  }
+
+  void set_names(const std::vector<std::string_view>& names) {
+    prefixes_.resize(names.size());
+    for (size_t i = 0; i < names.size(); ++i) {
+      prefixes_[i].clear();
+      append_field_name(prefixes_[i], names[i]);
+    }
   }
 
   std::string_view fields_of(EventRecord record) {
     fields_.clear();
     record.for_each_cell([&](uint32_t field, const Value& value) {
-      append_field_name(fields_, names_[field]);
+      fields_.append(prefixes_[field].view());
       append_json(fields_, value);
     });
     return fields_.view();
@@ -138,7 +117,8 @@ class PieceReader {
   PieceParser parser_;
   RepeatedHour repeated_hour_;
   EventSink& sink_;
-  std::vector<std::string_view> names_;
+  std::vector<size_t> lines_;    // of the events at hand
+  std::vector<Bytes> prefixes_;  // of their values, by field
   Bytes fields_;
 };
 
@@ -153,8 +133,16 @@ class JsonFormat : public FileFormat {
     PieceParser parser(options_);
     bool any_read = false;
     std::string first_refusal;
-    for (auto piece = pieces.next(); piece && !(any_read && options_.time.zone);
-         piece = pieces.next()) {
+    // Without a zone, every time must be seen to have an offset.
+    for (std::vector<size_t> lines; !any_read || !options_.time.zone;) {
+      if (parser.take_lines(pieces, lines)) {
+        any_read = true;
+        continue;
+      }
+      const auto piece = pieces.next();
+      if (!piece) {
+        break;
+      }
       const Parsed parsed = parser.parse(*piece);
       if (parser.clock_times(parsed)) {
         if (!options_.time.zone) {
@@ -179,10 +167,7 @@ class JsonFormat : public FileFormat {
 
   void read(TextReader& input, EventSink& sink) const override {
     JsonCutter pieces(input, whole_arrays_);
-    PieceReader reader(options_, sink);
-    while (const auto piece = pieces.next()) {
-      reader.read(*piece);
-    }
+    EventReader(options_, sink).read(pieces);
   }
 
  private:

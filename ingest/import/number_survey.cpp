@@ -1,10 +1,21 @@
 #include "ingest/import/number_survey.h"
 
+#include <cstdlib>
+
 #include "base/error.h"
 #include "ingest/import/number_spelling.h"
 #include "ingest/import/text_cursor.h"
 
 namespace tablesalt {
+namespace {
+
+// Whether its point could as well be a thousands mark, as in 1.234.
+bool could_be_thousands(const Value& number) {
+  return scale_of(number.type) == 3 && std::abs(number.bits) >= 1000 &&
+         std::abs(number.bits) < 1'000'000;
+}
+
+}  // namespace
 
 bool is_usually_missing(std::string_view cell) {
   static constexpr auto kWords = std::to_array<std::string_view>(
@@ -35,7 +46,8 @@ void NumberSurvey::see(const CsvRow& row) {
 void NumberSurvey::see(Evidence& column, size_t line, std::string_view cell) {
   Value value;
   const bool is_plain = scan_number(cell.data(), value) == cell.end();
-  if (is_plain && (value.type == Type::integer || column.proven.contains('.'))) {
+  if (is_plain && (value.type == Type::integer || column.proven.contains('.') ||
+                   (!column.doubt.empty() && could_be_thousands(value)))) {
     ++column.lead_of_numbers;  // the usual cell, which tells nothing new
     return;
   }

@@ -34,8 +34,8 @@ class IsoTime {
   bool needs_zone_ = false;
 };
 
-// Reads a Unix time from the year 2000 on. A smaller number is more likely an
-// uptime or a spreadsheet's count of days.
+// Reads a Unix time from the year 2000 on. A smaller number is more likely an uptime or a
+// spreadsheet's count of days.
 std::optional<Nanos> plausible_unix_time(std::string_view text);
 
 }  // namespace tablesalt

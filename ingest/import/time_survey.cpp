@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/time_parser.h"
 #include "ingest/import/number_spelling.h"
 #include "store/encoding.h"
 
@@ -16,6 +17,15 @@ std::string place_of(size_t line, std::string_view text) {
 }
 
 }  // namespace
+
+std::optional<Nanos> read_standard_time(std::string_view text, const ImportOptions& options,
+                                        const std::optional<Zone>& zone) {
+  if (!options.time_format.empty() || text.size() < 10 || text[4] != '-') {
+    return std::nullopt;
+  }
+  const auto parsed = parse_time(text, {.zone = zone});
+  return parsed ? std::optional(parsed->time) : std::nullopt;
+}
 
 std::optional<IsoTime> read_time_cell(std::string_view text, const ImportOptions& options,
                                       DateOrder order) {
@@ -48,6 +58,10 @@ Error zone_needed(size_t line) {
 }
 
 void TimeSurvey::see(size_t line, std::string_view text) {
+  if (read_standard_time(text, options_, std::nullopt)) {
+    any_read_ = true;
+    return;
+  }
   Orders valid;
   std::optional<IsoTime> known;
   for (size_t i = 0; i < kDateOrders.size(); ++i) {

@@ -10,6 +10,10 @@
 
 namespace tablesalt {
 
+// A time cell that is RFC 3339 as it stands, as in most large files, and so needs no rewriting.
+std::optional<Nanos> read_standard_time(std::string_view text, const ImportOptions& options,
+                                        const std::optional<Zone>& zone);
+
 // Reads a time cell in the format that was given, or else in any usual spelling.
 std::optional<IsoTime> read_time_cell(std::string_view text, const ImportOptions& options,
                                       DateOrder order);

@@ -1,4 +1,5 @@
 #include "tests/ingest/import/imported.h"
+#include "tests/support/random.h"
 
 namespace tablesalt::testing {
 namespace {
@@ -28,6 +29,28 @@ TEST(ImportCsv, EveryWayOfSavingGivesTheSameEvents) {
                                              R"(b 2024-01-31T09:00:00Z,"code":7)"))
         << text;
     EXPECT_THAT(imported.refusals, IsEmpty()) << text;
+  }
+}
+
+TEST(ImportCsv, AQuoteInARowDoesNotChangeItsOtherCells) {
+  Random random;
+  for (const char delimiter : {',', '\t', ';'}) {
+    std::string plain = fmt::format("device{0}ts{0}a{0}b\n", delimiter);
+    std::string quoted = plain;
+    for (int row = 0; row < 500; ++row) {
+      std::string rest = fmt::format("{0}{1}{0}", delimiter, 1706688000 + row);
+      for (size_t left = random.below(8); left > 0; --left) {
+        rest += random.pick({"1", "x", " ", "\t", {"\0", 1}, {&delimiter, 1}});
+      }
+      rest += random.pick({"\n", "\r\n", "\r"});
+      plain += "d" + rest;
+      quoted += "\"d\"" + rest;
+    }
+    const Imported expected(quoted);
+    const Imported imported(plain);
+    EXPECT_GT(expected.events.size(), 50);
+    EXPECT_EQ(imported.events, expected.events);
+    EXPECT_EQ(imported.refusals, expected.refusals);
   }
 }
 

@@ -33,6 +33,29 @@ TEST(ImportJson, ALongArrayKeepsItsLineNumbers) {
   EXPECT_THAT(imported.refusals, ElementsAre(StartsWith("60002: the event has no time")));
 }
 
+TEST(ImportJson, LongJsonLinesKeepTheirLineNumbersAroundOddLines) {
+  std::string text;
+  std::vector<size_t> lines;
+  std::vector<::testing::Matcher<std::string>> refusals;
+  for (size_t line = 1; line <= 10'000; ++line) {
+    const std::string event = fmt::format(R"({{"device":"d{}","ts":1706688000}})", line);
+    if (line % 997 == 0) {
+      text += line % 2 == 0 ? R"({"device":"d"})" : R"({"device":"d","ts":1706688000,})";
+      refusals.push_back(StartsWith(fmt::format("{}: ", line)));
+    } else if (line % 499 != 0) {
+      const bool twice = line % 701 == 0;
+      text += twice ? event + event : event;
+      lines.insert(lines.end(), twice ? 2 : 1, line);
+    }
+    text += line % 3 == 0 ? "\r\n" : "\n";
+  }
+  const Imported imported(text, {});
+  EXPECT_EQ(imported.lines, lines);
+  EXPECT_THAT(imported.refusals, ::testing::ElementsAreArray(refusals));
+  const std::string local = "{\"device\":\"d\",\"ts\":\"2024-01-31 08:00\"}\n";
+  EXPECT_THAT(stop_of(text + local + text, {}), AllOf(HasSubstr("line 10001"), HasSubstr("--tz")));
+}
+
 TEST(ImportJson, ABrokenLineCostsItself) {
   const Imported imported(R"({"device":"a","ts":1706688000}
 {"device":"b","ts":17066
