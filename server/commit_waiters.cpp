@@ -12,9 +12,16 @@ using namespace std::chrono_literals;
 
 constexpr auto kTick = 25ms;  // for deadlines and hang-ups
 
-// A commit to other devices sends a waiter straight back. This pause for each that was resumed
-// keeps a crowd of them from taking the processor from writers.
-constexpr auto kPause = 200us;
+// A commit to other devices sends a waiter straight back. So that a crowd of them cannot take the
+// processor from writers, the thread rests after each round, for longer than their looks take.
+Clock::duration rest_after(const std::vector<CommitWaiters::Waiter>& resumed) {
+  constexpr Clock::duration kLongestRest = 200us;  // for one waiter
+  Clock::duration rest{};
+  for (const auto& waiter : resumed) {
+    rest += std::min(3 * waiter.look_time, kLongestRest);
+  }
+  return rest;
+}
 
 }  // namespace
 
@@ -68,7 +75,7 @@ void CommitWaiters::run() {
       waiter.resume();
     }
     lock.lock();
-    woken_.wait_for(lock, kPause * std::ssize(due), [&] { return stopped_; });
+    woken_.wait_for(lock, rest_after(due), [&] { return stopped_; });
   }
 }
 

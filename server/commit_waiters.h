@@ -15,7 +15,8 @@ namespace tablesalt {
 class CommitWaiters {
  public:
   struct Waiter {
-    uint64_t seen;  // commits(), from before it last looked
+    uint64_t seen;              // commits(), from before it last looked
+    Clock::duration look_time;  // how long that took
     Clock::time_point deadline;
     const std::atomic<bool>* abandoned;
     std::function<void()> resume;  // must not block or throw

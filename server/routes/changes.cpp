@@ -68,6 +68,7 @@ std::vector<PageSource> sources_of(Backend& backend, const http::Exchange& excha
 void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll>& poll) {
   run_on(backend.readers, exchange, [&backend, &exchange, poll] {
     const Token& caller = caller_of(exchange);
+    const auto start = Clock::now();
     const uint64_t seen = backend.waiters.commits();
     caller.check_alive();
     const auto feed = std::make_shared<ChangeFeed>(sources_of(backend, exchange, poll->request),
@@ -81,7 +82,8 @@ void look(Backend& backend, http::Exchange& exchange, const std::shared_ptr<Poll
       const auto deadline = poll->cursor.places.size() == 1
                                 ? poll->deadline
                                 : std::min(poll->deadline, Clock::now() + kLookAtOtherShards);
-      if (backend.waiters.park({seen, deadline, &exchange.abandoned, again})) {
+      if (backend.waiters.park(
+              {seen, Clock::now() - start, deadline, &exchange.abandoned, again})) {
         return;
       }
     }
