@@ -42,7 +42,7 @@ Backend::Backend(ServiceOptions given, const std::vector<std::string>& routes,
       helpers("read-helper", usable_cores() - 1),
       cluster(membership != nullptr ? cluster_of(*this, *membership) : nullptr),
       parsers("parse", usable_cores()),
-      readers("read", std::max<size_t>(16, 2 * usable_cores())),
+      readers("read", std::max<size_t>(8, 2 * usable_cores())),
       admin("admin", 2) {}
 
 Backend::~Backend() = default;

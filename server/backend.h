@@ -48,8 +48,10 @@ struct Backend {
   ThreadPool helpers;                               // for queries that use several cores
   std::unique_ptr<Cluster> cluster;                 // or null
   ThreadPool parsers;                               // for large bodies
-  ThreadPool readers;  // more than there are cores, so that long queries leave room for short ones
-  ThreadPool admin;    // for requests that wait on the store
+  // More than there are cores, so that long queries leave room for short ones, and few, because a
+  // scan at work is in no budget.
+  ThreadPool readers;
+  ThreadPool admin;  // for requests that wait on the store
 };
 
 // The token of a request to a route that needs one.

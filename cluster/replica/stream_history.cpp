@@ -1,7 +1,6 @@
 #include "cluster/replica/stream_history.h"
 
 namespace tablesalt {
-
 namespace {
 
 // For fewer than this, a reader is not worth making.

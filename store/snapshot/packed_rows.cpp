@@ -23,6 +23,7 @@ PackedRows::PackedRows(Merge rows) {
     blocks_.push_back(append_block(pack_, 0, *batch));
     extent_.cover({blocks_.back().span, batch->has_seqs()});
   }
+  pack_ = Bytes(pack_.view());  // without the room that it grew into, which no budget counts
 }
 
 std::unique_ptr<Source> PackedRows::source(std::shared_ptr<const PackedRows> rows,
