@@ -1,7 +1,9 @@
 #include "store/batch/batch.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <utility>
 
 namespace tablesalt {
 namespace {
@@ -114,11 +116,9 @@ Batch Batch::subset(std::span<const Range> ranges) const {
   if (ranges.empty()) {
     return kept;
   }
-  std::vector<Move> moves;
-  moves.reserve(ranges.size());
+  const std::vector<Move> moves = moves_of(ranges);
   size_t owner = 0;
   for (const Range range : ranges) {
-    moves.push_back({range, kept.size()});
     for (size_t row = range.begin; row < range.end; row = rows_of(owner).end) {
       while (rows_of(owner).end <= row) {
         ++owner;
@@ -146,6 +146,20 @@ void add_range(std::vector<Range>& ranges, Range range) {
   } else if (!range.empty()) {
     ranges.push_back(range);
   }
+}
+
+size_t size_of(std::span<const Range> ranges) {
+  return std::transform_reduce(ranges.begin(), ranges.end(), size_t{0}, std::plus(),
+                               std::mem_fn(&Range::size));
+}
+
+std::vector<Move> moves_of(std::span<const Range> ranges) {
+  std::vector<Move> moves;
+  moves.reserve(ranges.size());
+  for (size_t to = 0; const Range rows : ranges) {
+    moves.push_back({rows, std::exchange(to, to + rows.size())});
+  }
+  return moves;
 }
 
 std::vector<Range> ranges_of(std::span<const uint8_t> wanted) {

@@ -214,6 +214,12 @@ class KeyCount {
 // Appends a range to rising ones, joining it to the last if they touch.
 void add_range(std::vector<Range>& ranges, Range range);
 
+// How many they have together.
+size_t size_of(std::span<const Range> ranges);
+
+// What puts rising ranges of rows end to end.
+std::vector<Move> moves_of(std::span<const Range> ranges);
+
 // The stretches in which `wanted` is not 0.
 std::vector<Range> ranges_of(std::span<const uint8_t> wanted);
 

@@ -85,10 +85,9 @@ Array<Row> take_device_ends(Decoder& in, size_t devices) {
   return ends;
 }
 
-// The part of a block that is decoded: from its first selected device to its last.
+// The part of a block whose keys are decoded: from its first selected device to its last.
 struct Slice {
   Array<Row> device_ends;  // of the whole block
-  Range devices;
   Range rows;
   Batch batch;
 };
@@ -102,11 +101,9 @@ void take_devices(Decoder& in, const DeviceSet& selected, std::string_view from,
   std::string name;
   for (size_t device = 0; first && device < count; ++device) {
     take_name(names, name);
-    if (slice.devices.empty() && name < *first) {
-      slice.devices = {device + 1, device + 1};
+    if (slice.rows.empty() && name < *first) {
       slice.rows = {ends[device], ends[device]};
     } else if (selected.seek(name)) {
-      ++slice.devices.end;
       slice.rows.end = ends[device];
       slice.batch.extend_device(name, slice.rows.size());
     } else {
@@ -118,19 +115,19 @@ void take_devices(Decoder& in, const DeviceSet& selected, std::string_view from,
 void take_times(Decoder& in, Slice& slice) {
   Batch& batch = slice.batch;
   batch.times.resize(slice.rows.size());
-  take_series(in, batch.times, slice.device_ends, slice.devices);
+  take_series(in, batch.times, slice.device_ends, {&slice.rows, 1});
   batch.seqs.resize(batch.size());
   if (!in.flag()) {
     std::ranges::fill(batch.seqs, 0);
   } else {
     Array<int64_t> seqs(batch.size());
-    take_series(in, seqs, slice.device_ends, slice.devices);
+    take_series(in, seqs, slice.device_ends, {&slice.rows, 1});
     std::ranges::copy(seqs, batch.seqs.begin());
   }
 }
 
 // The directory gives each column's name and size, so that a read can skip the others unchecked.
-void take_columns(Decoder& in, const FieldSet& fields, Slice& slice) {
+void take_columns(Decoder& in, const FieldSet& fields, const WantedRows& rows, Slice& slice) {
   Decoder directory = take_frame(in);
   const std::string list = take_text(directory);
   std::string name;
@@ -140,7 +137,7 @@ void take_columns(Decoder& in, const FieldSet& fields, Slice& slice) {
     if (!fields.contains(name)) {
       continue;
     }
-    Column column = take_column(take_frame(framed), name, slice.device_ends, slice.rows);
+    Column column = take_column(take_frame(framed), name, slice.device_ends, rows);
     if (column.size() > 0) {
       slice.batch.columns.push_back(std::move(column));
     }
@@ -180,15 +177,18 @@ Batch read_block(std::string_view block, const Selection& selection, KeyView fro
   take_devices(keys, selection.devices, from.device, slice);
   decoded_rows.fetch_add(slice.device_ends.back(), std::memory_order_relaxed);
   take_times(keys, slice);
-  const std::vector<Range> ranges = selected_rows(slice.batch, selection, from);
+  std::vector<Range> ranges = selected_rows(slice.batch, selection, from);
   if (ranges.empty()) {
     return {};
   }
-  take_columns(in, selection.fields, slice);
-  if (ranges.front().size() == slice.batch.size()) {
-    return std::move(slice.batch);
+  if (ranges.front().size() < slice.batch.size()) {
+    slice.batch = slice.batch.subset(ranges);
   }
-  return slice.batch.subset(ranges);
+  for (Range& range : ranges) {
+    range = {slice.rows.begin + range.begin, slice.rows.begin + range.end};
+  }
+  take_columns(in, selection.fields, {std::move(ranges)}, slice);
+  return std::move(slice.batch);
 }
 
 uint64_t rows_decoded() { return decoded_rows.load(std::memory_order_relaxed); }

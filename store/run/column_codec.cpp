@@ -137,29 +137,54 @@ void put_stored(Bytes& out, const Column& column, std::span<const Row> device_en
 }
 
 template <typename T>
-void keep_only(Array<T>& items, Range kept) {
-  std::memmove(items.data(), items.data() + kept.begin, kept.size() * sizeof(T));
-  items.resize(kept.size());
+void keep_only(Array<T>& items, std::span<const Range> kept) {
+  size_t count = 0;
+  for (const Range range : kept) {
+    std::memmove(&items[count], &items[range.begin], range.size() * sizeof(T));
+    count += range.size();
+  }
+  items.resize(count);
 }
 
-// Takes the values of the wanted cells, which are whole series, for a column that has all its
-// types.
-void take_values(Decoder& in, Column& column, std::span<const Row> ends, Range cells) {
+// Drops a sparse column's other rows and renumbers these. Gives the cells that they were.
+std::vector<Range> keep_rows(Column& column, std::span<const Move> moves) {
+  std::vector<Range> cells;
+  Array<Row> rows;
+  rows.reserve(column.size());
+  column.for_each_moved(moves, [&](Range moved, size_t shift) {
+    add_range(cells, moved);
+    for (size_t cell = moved.begin; cell < moved.end; ++cell) {
+      rows.push_back(static_cast<Row>(column.rows[cell] + shift));
+    }
+  });
+  column.rows = std::move(rows);
+  return cells;
+}
+
+// A text's place follows from the sizes of all before it, so all are taken.
+void take_with_text(Decoder& in, Column& column, std::span<const Row> ends,
+                    std::span<const Range> cells) {
+  Column all{.types = column.types, .bits = Array<int64_t>(ends.back())};
+  take_series(in, all.bits, ends, std::array{Range{0, ends.back()}});
+  all.text = take_text(in);
+  place_text(all);
+  column.resize(column.size());
+  for (size_t count = 0; const Range range : cells) {
+    column.copy_values(all, range, std::exchange(count, count + range.size()));
+  }
+}
+
+// For a column that has the rows of those cells.
+void take_values(Decoder& in, Column& column, std::span<const Row> ends,
+                 std::span<const Range> cells) {
+  column.types = take_types(in, ends.back());
   if (has_text(column)) {
-    // A text's place follows from the sizes of all before it.
-    column.bits.resize(column.types.size());
-    take_series(in, column.bits, ends, {0, ends.size()});
-    column.text = take_text(in);
-    place_text(column);
-    keep_only(column.bits, cells);
-  } else {
-    const auto series_at = [&](size_t cell) -> size_t {
-      return std::ranges::upper_bound(ends, cell) - ends.begin();
-    };
-    column.bits.resize(cells.size());
-    take_series(in, column.bits, ends, {series_at(cells.begin), series_at(cells.end)});
+    take_with_text(in, column, ends, cells);
+    return;
   }
   keep_only(column.types, cells);
+  column.bits.resize(column.size());
+  take_series(in, column.bits, ends, cells);
 }
 
 }  // namespace
@@ -173,26 +198,20 @@ void put_column(Bytes& out, const Column& column, std::span<const Row> device_en
 }
 
 Column take_column(Decoder in, std::string_view name, std::span<const Row> device_ends,
-                   Range rows) {
+                   const WantedRows& rows) {
   Column column{std::string(name)};
   const size_t count = in.count(device_ends.back());
   require(count > 0, "a column is empty");
   if (count == device_ends.back()) {
-    column.types = take_types(in, count);
-    take_values(in, column, device_ends, rows);
-    column.rows.resize(rows.size());
+    column.rows.resize(size_of(rows.ranges));
     std::iota(column.rows.begin(), column.rows.end(), Row{0});
+    take_values(in, column, device_ends, rows.ranges);
     return column;
   }
   column.rows = take_rows(in, count, device_ends.back());
-  const Range cells = column.cells_in(rows);
-  if (!cells.empty()) {
-    column.types = take_types(in, count);
-    take_values(in, column, series_ends(column.rows, device_ends), cells);
-  }
-  keep_only(column.rows, cells);
-  for (Row& row : column.rows) {
-    row -= rows.begin;
+  const Array<Row> ends = series_ends(column.rows, device_ends);
+  if (const std::vector<Range> cells = keep_rows(column, rows.moves); !cells.empty()) {
+    take_values(in, column, ends, cells);
   }
   return column;
 }

@@ -86,6 +86,21 @@ class Planes {
     }
   }
 
+  // A read of a short time skips most of each series, so the usual width has a loop that
+  // vectorizes.
+  int64_t sum(Range range) const {
+    if (width_ != 1) {
+      int64_t total = 0;
+      for_each(range, [&](int64_t number) { total = plus(total, number); });
+      return total;
+    }
+    int32_t codes = 0;
+    for (const uint8_t byte : std::span(bytes_).subspan(range.begin, range.size())) {
+      codes += static_cast<int8_t>((byte >> 1) ^ -(byte & 1));
+    }
+    return static_cast<int64_t>(base_ * range.size() + unit_ * codes);
+  }
+
  private:
   static constexpr auto kUnzigzagged = [] {
     std::array<int8_t, 256> table{};
@@ -165,20 +180,28 @@ void put_series(Bytes& out, std::span<const int64_t> numbers, std::span<const Ro
   put_integers(out, steps);
 }
 
-void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends, Range wanted) {
+void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends,
+                 std::span<const Range> wanted) {
   Array<int64_t> heads(ends.size());
   heads.front() = in.signed_varint();
   take_integers(in, std::span(heads).subspan(1));
   std::partial_sum(heads.begin(), heads.end(), heads.begin(), plus);
   const Planes steps(in, ends.back() - ends.size());
   int64_t* to = numbers.data();
-  for (size_t series = wanted.begin; series < wanted.end; ++series) {
-    const size_t begin = series == 0 ? 0 : ends[series - 1];
-    *to = heads[series];
-    steps.for_each(
-        {begin - series, ends[series] - series - 1},
-        [at = to, number = *to](int64_t step) mutable { *++at = number = plus(number, step); });
-    to += ends[series] - begin;
+  size_t series = 0;
+  for (Range range : wanted) {
+    while (!range.empty()) {
+      while (ends[series] <= range.begin) {
+        ++series;
+      }
+      const size_t head = series == 0 ? 0 : ends[series - 1];
+      const size_t end = std::min<size_t>(range.end, ends[series]);
+      *to = plus(heads[series], steps.sum({head - series, range.begin - series}));
+      steps.for_each(
+          {range.begin - series, end - series - 1},
+          [at = to, number = *to](int64_t step) mutable { *++at = number = plus(number, step); });
+      to += end - std::exchange(range.begin, end);
+    }
   }
 }
 

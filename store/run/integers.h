@@ -17,7 +17,9 @@ void take_integers(Decoder& in, std::span<int64_t> numbers);
 // Several series end to end, in each of which a number is near the one before. `ends` rise.
 void put_series(Bytes& out, std::span<const int64_t> numbers, std::span<const Row> ends);
 
-// Takes them all from `in`, but gives only the `wanted` series, which `numbers` must have room for.
-void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends, Range wanted);
+// Takes them all from `in`, but gives only those in the `wanted` ranges, which rise. `numbers` must
+// have room for them.
+void take_series(Decoder& in, std::span<int64_t> numbers, std::span<const Row> ends,
+                 std::span<const Range> wanted);
 
 }  // namespace tablesalt

@@ -1,7 +1,5 @@
 #include "store/run/run_writer.h"
 
-#include <numeric>
-
 #include "store/batch/summary.h"
 
 namespace tablesalt {
@@ -19,10 +17,8 @@ class RunWriter {
     info_.weight += batch.weight();
     info_.extent.cover({batch.span(), batch.has_seqs()});
     const std::vector<Range> last_rows = summary_rows(batch);
-    const size_t kept = std::transform_reduce(last_rows.begin(), last_rows.end(), size_t{0},
-                                              std::plus(), std::mem_fn(&Range::size));
     // When most rows are a last one, as with a million devices, the block is its own summary.
-    if (2 * kept > batch.size()) {
+    if (2 * size_of(last_rows) > batch.size()) {
       write_summary();
       index_.summary.push_back(write_block(batch));
       if (part_ == Part::rows) {

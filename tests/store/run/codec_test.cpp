@@ -69,7 +69,7 @@ TEST_P(CodecProperty, IntegersComeBack) {
   }
 }
 
-TEST_P(CodecProperty, AnyStretchOfSeriesComesBack) {
+TEST_P(CodecProperty, AnyStretchesOfSeriesComeBack) {
   Dice dice(GetParam());
   for (int i = 0; i < 500; ++i) {
     const Numbers numbers = some_numbers(dice, some_size(dice));
@@ -82,12 +82,18 @@ TEST_P(CodecProperty, AnyStretchOfSeriesComesBack) {
     Bytes out;
     put_series(out, numbers, ends);
     Decoder in(out.view());
-    const size_t first = dice.one_in(2) ? 0 : dice.below(ends.size());
-    const size_t last = dice.one_in(2) ? ends.size() - 1 : first + dice.below(ends.size() - first);
-    const Numbers wanted(numbers.begin() + (first == 0 ? 0 : ends[first - 1]),
-                         numbers.begin() + ends[last]);
+    std::vector<Range> ranges;
+    Numbers wanted;
+    for (size_t at = 0, step = some_size(dice); at < numbers.size();) {
+      const size_t end = std::min(at + 1 + dice.below(step), numbers.size());
+      if (dice.one_in(2)) {
+        add_range(ranges, {at, end});
+        wanted.insert(wanted.end(), numbers.data() + at, numbers.data() + end);
+      }
+      at = end;
+    }
     Numbers back(wanted.size());
-    take_series(in, back, ends, {first, last + 1});
+    take_series(in, back, ends, ranges);
     ASSERT_EQ(back, wanted);
     ASSERT_TRUE(in.done());
   }
