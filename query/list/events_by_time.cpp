@@ -7,7 +7,9 @@ namespace {
 
 constexpr size_t kMinWindowBytes = 1 * MiB;
 constexpr size_t kMaxWindowBytes = 48 * MiB;
-constexpr double kFirstWindowShare = 1.0 / 64;
+constexpr size_t kFirstWindowRows = 65'536;
+constexpr double kFirstWindowShare = 1.0 / 64;  // of a memtable's span
+constexpr double kPageMargin = 1.3;
 constexpr double kMaxGrowth = 16;
 
 }  // namespace
@@ -38,14 +40,13 @@ size_t EventsByTime::write(Bytes& out, size_t most, size_t bytes) {
 }
 
 bool EventsByTime::next_window() {
-  const auto stored_width = skip_empty_time();
-  if (!stored_width) {
+  const auto nearest = skip_empty_time();
+  if (!nearest) {
     return false;
   }
   Selection& remaining = remaining_.selection;
   if (width_ == 0) {
-    const bool quick = reading_.snapshot().is_quick(remaining, Part::rows);
-    width_ = static_cast<double>(*stored_width) * (quick ? 2 : kFirstWindowShare);
+    width_ = first_width(*nearest);
   }
   const auto width = static_cast<__int128>(width_ = std::clamp(width_, 1.0, 0x1p64));
   Filter part = remaining_;
@@ -80,9 +81,9 @@ bool EventsByTime::next_window() {
   return true;
 }
 
-// Moves the near end of what remains to the nearest memtable or run. Gives how much time that one
-// spans from there, or nothing if none is left.
-std::optional<Nanos> EventsByTime::skip_empty_time() {
+// Moves the near end of what remains to the nearest memtable or run. Gives the span of that one, or
+// nothing if none is left.
+std::optional<TimeSpan> EventsByTime::skip_empty_time() {
   Selection& remaining = remaining_.selection;
   const std::vector<Extent> extents = reading_.extents(remaining);
   if (remaining.from >= remaining.to || extents.empty()) {
@@ -92,10 +93,26 @@ std::optional<Nanos> EventsByTime::skip_empty_time() {
       std::ranges::min(extents, [&](const Extent& a, const Extent& b) {
         return descending_ ? a.span.last > b.span.last : a.span.first < b.span.first;
       }).span;
-  const Nanos from = std::max(remaining.from, nearest.first);
-  const Nanos to = std::min(remaining.to, nearest.last + 1);
-  (descending_ ? remaining.to : remaining.from) = descending_ ? to : from;
-  return saturate(__int128{to} - from);
+  if (descending_) {
+    remaining.to = std::min(remaining.to, nearest.last + 1);
+  } else {
+    remaining.from = std::max(remaining.from, nearest.first);
+  }
+  return nearest;
+}
+
+// A block with no row in the window costs only its keys, so a page's window is little more than the
+// page, by how densely the runs there are filled.
+double EventsByTime::first_width(TimeSpan nearest) const {
+  const Selection& remaining = remaining_.selection;
+  const Snapshot& snapshot = reading_.snapshot();
+  const auto span = static_cast<double>(__int128{nearest.last} - nearest.first + 1);
+  if (snapshot.is_quick(remaining, Part::rows)) {
+    return 2 * span;
+  }
+  const uint64_t rows = snapshot.stored_rows({remaining.devices, nearest.first, nearest.last + 1});
+  const double wanted = kPageMargin * static_cast<double>(std::min(wanted_rows_, kFirstWindowRows));
+  return span * (rows == 0 ? kFirstWindowShare : wanted / static_cast<double>(rows));
 }
 
 size_t EventsByTime::reserve_window() {

@@ -18,7 +18,8 @@ class EventsByTime final : public Items {
 
  private:
   bool next_window();
-  std::optional<Nanos> skip_empty_time();
+  std::optional<TimeSpan> skip_empty_time();
+  double first_width(TimeSpan nearest) const;
   size_t reserve_window();
   void count_window(size_t bytes);
   void move_past(const Key& last);
