@@ -18,9 +18,10 @@ Query::Query(Plan plan, Snapshot snapshot, std::unique_ptr<QueryContext> context
       context_(std::move(context)),
       reading_(std::move(snapshot), plan_.request.filter, plan_.part, *context_) {
   plan_.request.filter = reading_.filter();  // with its labels resolved
-  if (!plan_.content_type.empty()) {
-    plan_.request.style.format = Format::ndjson;  // which puts nothing around its items
-  }
+}
+
+bool Query::is_in(Format format) const {
+  return plan_.content_type.empty() && plan_.request.style.format == format;
 }
 
 std::string_view Query::content_type() const {
@@ -51,9 +52,9 @@ bool Query::write_first(Bytes& out) {
       reading_.snapshot().stored_rows(reading_.filter().selection) > kLongScanRows) {
     reading_.detach();
   }
-  if (request.style.is_csv()) {
+  if (is_in(Format::csv)) {
     items_->write_csv_header(out);
-  } else if (request.style.format == Format::json) {
+  } else if (is_in(Format::json)) {
     out.put('{');
     items_->write_json_header(out);
     out.put('"');
@@ -62,7 +63,7 @@ bool Query::write_first(Bytes& out) {
   }
   const size_t first_item = out.size();
   const bool more = request.limit == kNoLimit ? write_piece(out) : write_page(out);
-  if (request.style.format == Format::json) {
+  if (is_in(Format::json)) {
     out.append(out.size() == first_item ? "," : "");
     out.data()[first_item] = '[';
   }
@@ -98,7 +99,7 @@ bool Query::write_page(Bytes& out) {
 }
 
 void Query::write_end(Bytes& out) const {
-  if (plan_.request.style.format != Format::json) {
+  if (!is_in(Format::json)) {
     return;
   }
   if (plan_.request.listing.empty()) {

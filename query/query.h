@@ -45,6 +45,7 @@ class Query {
   const std::optional<std::string>& next_cursor() const { return next_cursor_; }
 
  private:
+  bool is_in(Format format) const;
   bool write_first(Bytes& out);
   bool write_page(Bytes& out);
   bool write_piece(Bytes& out);

@@ -8,6 +8,8 @@
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
+#include "query/list/fields.h"
+#include "query/list/latest.h"
 #include "query/prometheus/device_metrics.h"
 #include "server/routes/handlers.h"
 #include "server/run_query.h"

@@ -10,6 +10,8 @@
 #include "query/aggregate/aggregate.h"
 #include "query/list/devices.h"
 #include "query/list/events.h"
+#include "query/list/fields.h"
+#include "query/list/latest.h"
 #include "store/store.h"
 
 namespace tablesalt::testing {
