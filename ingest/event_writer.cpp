@@ -1,8 +1,10 @@
 #include "ingest/event_writer.h"
 
+#include <charconv>
 #include <cmath>
 
 #include "base/time_writer.h"
+#include "ingest/device_id.h"
 
 namespace tablesalt {
 namespace {
@@ -33,6 +35,15 @@ Error nested_too_deep() {
   return {Code::event_too_large, "the event nests more than {} levels", kMaxDepth};
 }
 
+std::optional<Error> read_seq(std::string_view text, uint32_t& seq) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seq);
+  if (error == std::errc() && end == text.end()) {
+    return std::nullopt;
+  }
+  return Error(Code::bad_seq, "seq is {}; it must be a whole number from 0 to 4294967295",
+               excerpt(text));
+}
+
 EventWriter::EventWriter(const WriteOptions& options, Stamper& stamper, size_t expected_bytes)
     : options_(options), stamper_(stamper), serial_(next_serial()), mutation_(expected_bytes) {}
 
@@ -42,7 +53,7 @@ void EventWriter::refuse(Error error) {
   }
 }
 
-EventKey& EventWriter::key_of(KeyTable& keys, const EventKey& parent, std::string_view name) {
+EventKey& EventWriter::key_of(KeyTable& keys, EventKey& parent, std::string_view name) {
   if (refused()) {
     return keys.ignored();
   }
@@ -134,8 +145,10 @@ void EventWriter::set_device(const Value& value, std::string_view spelling) {
 }
 
 void EventWriter::set_time(std::string_view spelling) {
-  event_.time = {chosen_key(), {}, spelling};
+  event_.time = {chosen_key(), Value::string(spelling), spelling};
 }
+
+void EventWriter::set_time(Nanos time) { event_.time = {chosen_key(), Value::decimal(time, 0)}; }
 
 void EventWriter::set_seq(std::string_view spelling) {
   if (auto error = read_seq(spelling, event_.seq)) {
@@ -196,7 +209,9 @@ Nanos EventWriter::time() {
     }
     return stamp();
   }
-  const auto parsed = parse_time(given.spelling, options_.time);
+  const bool is_spelled = given.value.type == Type::text || given.key != chosen_key();
+  const auto parsed = is_spelled ? parse_time(given.spelling, options_.time)
+                                 : Result<ParsedTime>(ParsedTime{given.value.bits});
   if (!parsed) {
     refuse(parsed.error());
     return 0;

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "ingest/key_table.h"
+#include "ingest/stamper.h"
 #include "ingest/write_options.h"
 #include "store/mutation.h"
 
@@ -39,6 +40,9 @@ struct Parsed {
 Error not_an_object(std::string_view token);
 Error nested_too_deep();
 
+// Reads a seq, or says why the text is none.
+std::optional<Error> read_seq(std::string_view text, uint32_t& seq);
+
 // The rules for an event, whatever its syntax: which keys give its device, time and seq, and the
 // limits. It is told an event's values one by one, and writes them straight into a mutation. Text
 // that it is given must live until the event ends.
@@ -58,7 +62,7 @@ class EventWriter {
   void set_source(std::string_view text) { source_ = text; }
 
   // The key of a member. Refuses the event if it passes a limit.
-  EventKey& key_of(KeyTable& keys, const EventKey& parent, std::string_view name);
+  EventKey& key_of(KeyTable& keys, EventKey& parent, std::string_view name);
 
   // Refuses the event if the value is a number too large for a double.
   void check_finite(const EventKey& key, const Value& value, std::string_view spelling);
@@ -88,8 +92,10 @@ class EventWriter {
   }
   void set_device(const Value& value, std::string_view spelling);
   void set_time(std::string_view spelling);
+  void set_time(Nanos time);
 
   bool has_fields() const { return event_.fields > 0; }
+  bool has_time() const { return event_.time.key != nullptr; }
 
   // The server's time, for an event that is counted as stamped or, with require_time, refused.
   Nanos stamp();

@@ -80,18 +80,12 @@ class Walker {
   }
 
   error_code elements(json::array& array, EventKey& parent, size_t depth) {
-    EventKey** expected = &parent.first_member;
     size_t index = 0;
     for (auto element : array) {
       json::value value;
       SIMDJSON_TRY(element.get(value));
       const fmt::format_int digits(index++);
-      const std::string_view name(digits.data(), digits.size());
-      if (*expected == nullptr || (*expected)->key != name) {
-        *expected = &events_.key_of(keys_, parent, name);
-      }
-      EventKey& key = **expected;
-      expected = &key.follower;
+      EventKey& key = events_.key_of(keys_, parent, {digits.data(), digits.size()});
       SIMDJSON_TRY(visit(value, key, depth));
     }
     return SUCCESS;

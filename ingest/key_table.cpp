@@ -59,9 +59,21 @@ size_t KeyTable::Hash::operator()(const Place& place) const {
   return stable_hash(place.second) + reinterpret_cast<uintptr_t>(place.first);
 }
 
-EventKey& KeyTable::member(const EventKey& parent, std::string_view key) {
+EventKey& KeyTable::member(EventKey& parent, std::string_view key) {
+  EventKey* const last = parent.last_asked_member;
+  EventKey* found = last != nullptr ? last->asked_next : nullptr;
+  if (found == nullptr || found->key != key) {
+    found = &find_or_add(parent, key);
+    if (last != nullptr) {
+      last->asked_next = found;
+    }
+  }
+  return *(recent_[slot_of(parent, found->head[0])] = parent.last_asked_member = found);
+}
+
+EventKey& KeyTable::find_or_add(const EventKey& parent, std::string_view key) {
   if (const auto known = by_place_.find(Place(&parent, key)); known != by_place_.end()) {
-    return *(recent_[slot_of(parent, known->second->head[0])] = known->second);
+    return *known->second;
   }
   EventKey& added = keys_.emplace_back();
   added.parent = &parent;

@@ -35,6 +35,10 @@ struct EventKey {
   EventKey* first_member = nullptr;
   const EventKey* parent = nullptr;
 
+  // The same guess, for callers that ask KeyTable::member for each key.
+  EventKey* asked_next = nullptr;
+  EventKey* last_asked_member = nullptr;
+
   Role role = Role::field;
   uint8_t rank = 0;  // among keys with that role; the least wins
 
@@ -72,7 +76,7 @@ class KeyTable {
   }
 
   // References last until trim().
-  EventKey& member(const EventKey& parent, std::string_view key);
+  EventKey& member(EventKey& parent, std::string_view key);
 
   // Forgets all keys if there are many. Call it between events.
   void trim() {
@@ -87,6 +91,7 @@ class KeyTable {
  private:
   static constexpr size_t kKeptKeys = 16'384;
 
+  EventKey& find_or_add(const EventKey& parent, std::string_view key);
   void clear();
 
   using Place = std::pair<const EventKey*, std::string_view>;

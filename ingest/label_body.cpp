@@ -8,8 +8,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "ingest/device_id.h"
 #include "ingest/json_framing.h"
-#include "ingest/write_options.h"
 #include "store/labels/label_change.h"
 
 namespace tablesalt {

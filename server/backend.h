@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "http/message.h"
+#include "ingest/stamper.h"
 #include "server/access/keyring.h"
 #include "server/commit_waiters.h"
 #include "server/metrics.h"

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "ingest/device_id.h"
+#include "ingest/event_writer.h"
 #include "ingest/import/csv_fields.h"
 #include "ingest/import/repeated_hour.h"
 #include "ingest/import/time_survey.h"
-#include "ingest/write_options.h"
 
 namespace tablesalt {
 namespace {

@@ -1,15 +1,16 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/time_writer.h"
 #include "ingest/presets/presets.h"
+#include "ingest/presets/senml_record.h"
 #include "ingest/shape/message_writer.h"
 
 // RFC 8428. A document is a pack, and each of its records is an event.
 namespace tablesalt {
 namespace {
 
-constexpr int kVersion = 10;
+using enum SenmlRecord::Label;
+
 constexpr Nanos kFirstAbsoluteTime = (Nanos{1} << 28) * kSecond;
 
 // Exact for decimals, so that 20.1 and 0.2 make 20.3.
@@ -26,25 +27,16 @@ Value sum_of(const Value& a, const Value& b) {
   return Value::real(to_double(a) + to_double(b));
 }
 
-// Also if its value is null or NaN, which means no reading.
-bool has_label(const JsonNode& record, std::string_view label) {
-  return &record[label] != &JsonNode::none();
-}
-
-size_t count_labels(const JsonNode& record, std::initializer_list<std::string_view> labels) {
-  return std::ranges::count_if(labels, [&](auto label) { return has_label(record, label); });
-}
-
 // A number with its base added. If the record leaves it out and it is `implied`, it counts as 0.
-JsonNode resolved(const JsonNode& base, const JsonNode& record, std::string_view label,
+JsonNode resolved(const JsonNode& base, const SenmlRecord& record, SenmlRecord::Label label,
                   bool implied, MessageWriter& out) {
   const JsonNode zero = JsonNode::of(Value::decimal(0, 0));
-  const JsonNode& number = base && implied && !has_label(record, label) ? zero : record[label];
+  const JsonNode& number = base && implied && record.count(label) == 0 ? zero : record[label];
   if (!number) {
     return {};
   }
   if (!number.is_number() || (base && !base.is_number())) {
-    out.refuse(Error(Code::bad_value, "{0} and b{0} must be numbers", label));
+    out.refuse(Error(Code::bad_value, "{0} and b{0} must be numbers", SenmlRecord::kLabels[label]));
     return {};
   }
   JsonNode sum = number;
@@ -62,88 +54,47 @@ Result<ParsedTime> seconds_in(const JsonNode& time) {
   return parse_time(time.spelling, {.unit = kSecond});
 }
 
-bool is_measurement(const JsonNode& record) {
-  return count_labels(record, {"n", "u", "v", "vs", "vb", "vd", "s", "t", "ut"}) > 0;
-}
-
-Error not_understood(std::string_view label) {
-  return {Code::bad_event, "the label {} must be understood, and is unknown here", excerpt(label)};
-}
-
-std::optional<Error> check_labels(const JsonNode& record) {
-  for (const JsonNode& member : record) {
-    if (member.key.ends_with('_')) {
-      return not_understood(member.key);
-    }
-  }
-  if (record.size > 1 && !is_measurement(record) &&
-      count_labels(record, {"bn", "bt", "bu", "bv", "bs", "bver"}) == 0) {
-    return Error(Code::bad_event, "it is not a SenML record: it has no label such as n or v");
-  }
-  if (count_labels(record, {"v", "vs", "vb", "vd"}) > 1) {
-    return Error(Code::bad_value, "a record may have only one of v, vs, vb and vd");
-  }
-  return std::nullopt;
-}
-
-// A base field that is not understood changes the meaning of all records after it.
-std::optional<Error> check_bases(const JsonNode& record) {
-  const JsonNode& version = record["bver"];
-  if (version && (!version.is_number() || to_double(version.value) > kVersion)) {
-    return Error(Code::bad_event, "the pack's bver is {}, and only SenML up to {} is understood",
-                 excerpt(version.spelling), kVersion);
-  }
-  for (const JsonNode& member : record) {
-    if (member.key.starts_with('b') && member.key.ends_with('_')) {
-      return not_understood(member.key);
-    }
-  }
-  return std::nullopt;
-}
-
 class PackReader {
  public:
-  void operator()(const JsonNode& record, MessageWriter& out) {
+  void operator()(const JsonNode& message, MessageWriter& out) {
+    const SenmlRecord record(message);
     take_bases(record);
-    if (auto error = fault_ ? fault_ : check_labels(record)) {
+    if (auto error = fault_ ? fault_ : record.fault()) {
       out.refuse(std::move(*error));
     }
     // A resolved record has no base name, and a name such as a URN that is unique by itself.
-    const std::string_view name = record["n"].spelling;
+    const std::string_view name = record[n].spelling;
     const bool is_global = name_.spelling.empty() && !out.is_given_device() &&
                            name.find(':') != std::string_view::npos;
     add_values(record, field_of(is_global ? "" : name, record), out);
     const bool needs_time = out.has_readings() && !out.shape().time;
-    const std::string time = needs_time ? format_time(time_of(record, out)) : "";
-    out.end(device_named(is_global ? name : name_.spelling),
-            JsonNode::of(Value::string(time), "t"));
+    const JsonNode device = device_named(is_global ? name : name_.spelling);
+    out.end(device, "t", needs_time ? time_of(record, out) : 0);
   }
 
  private:
-  void take_bases(const JsonNode& record) {
+  void take_bases(const SenmlRecord& record) {
     for (const auto& [label, base] :
-         {std::pair("bn", &name_), {"bu", &unit_}, {"bv", &value_}, {"bs", &sum_}}) {
+         {std::pair(bn, &name_), {bu, &unit_}, {bv, &value_}, {bs, &sum_}}) {
       if (const JsonNode& given = record[label]) {
         *base = given;
         base->size = 1;  // the copy has no descendants
       }
     }
-    if (const JsonNode& given = record["bt"]) {
+    if (const JsonNode& given = record[bt]) {
       time_ = seconds_in(given);
     }
     if (!fault_) {
-      fault_ = check_bases(record);
+      fault_ = record.fault_of_bases();
     }
   }
 
-  void add_values(const JsonNode& record, std::string_view field, MessageWriter& out) const {
-    const bool is_numeric = is_measurement(record) && count_labels(record, {"vs", "vb", "vd"}) == 0;
-    const JsonNode sum = resolved(sum_, record, "s", is_numeric, out);
-    const JsonNode number =
-        resolved(value_, record, "v", is_numeric && !has_label(record, "s"), out);
-    const JsonNode& value =
-        number.or_else(record["vs"]).or_else(record["vb"]).or_else(record["vd"]);
-    if (!value && count_labels(record, {"v", "vs", "vb", "vd"}) == 0) {
+  void add_values(const SenmlRecord& record, std::string_view field, MessageWriter& out) const {
+    const bool is_numeric = record.is_measurement() && record.count(vs, vb, vd) == 0;
+    const JsonNode sum = resolved(sum_, record, s, is_numeric, out);
+    const JsonNode number = resolved(value_, record, v, is_numeric && record.count(s) == 0, out);
+    const JsonNode& value = number.or_else(record[vs]).or_else(record[vb]).or_else(record[vd]);
+    if (!value && record.count(v, vs, vb, vd) == 0) {
       out.add(field, sum);
       return;
     }
@@ -153,8 +104,8 @@ class PackReader {
     }
   }
 
-  std::string_view field_of(std::string_view name, const JsonNode& record) const {
-    for (const std::string_view text : {name, record["u"].spelling, unit_.spelling}) {
+  std::string_view field_of(std::string_view name, const SenmlRecord& record) const {
+    for (const std::string_view text : {name, record[u].spelling, unit_.spelling}) {
       if (!text.empty()) {
         return text;
       }
@@ -167,14 +118,18 @@ class PackReader {
     return id.empty() ? JsonNode() : JsonNode::of(Value::string(id));
   }
 
-  Nanos time_of(const JsonNode& record, MessageWriter& out) const {
-    const auto offset = seconds_in(record["t"]);
+  Nanos time_of(const SenmlRecord& record, MessageWriter& out) const {
+    const auto offset = seconds_in(record[t]);
     if (!time_ || !offset) {
       out.refuse(time_ ? offset.error() : time_.error());
       return 0;
     }
     const __int128 time = __int128{time_->time} + offset->time;
-    return saturate(time < kFirstAbsoluteTime ? time + out.present() : time);
+    const Nanos absolute = saturate(time < kFirstAbsoluteTime ? time + out.present() : time);
+    if (absolute == kDawn || absolute == kDusk) {
+      out.refuse(Error(Code::bad_time, "bt and t add up to a time outside the years 1678 to 2261"));
+    }
+    return absolute;
   }
 
   // The base fields in force. Their text lives as long as the document.

@@ -21,20 +21,25 @@ error_code JsonTree::read(json::value& value) {
 }
 
 void JsonTree::clear() {
+  constexpr size_t kUsualValues = 64;
   nodes_.clear();
+  nodes_.reserve(kUsualValues);
   excess_.reset();
 }
 
-bool JsonTree::push(const JsonNode& node) {
-  if (nodes_.size() < kMaxValuesInMessage) {
-    nodes_.push_back(node);
-    return true;
+// The caller fills the node in place: copying one that was just written stalls the processor.
+JsonNode& JsonTree::push(JsonNode::Kind kind, std::string_view key) {
+  if (nodes_.size() == kMaxValuesInMessage) [[unlikely]] {
+    if (!excess_) {
+      excess_ = Error(Code::event_too_large, "the event has more than {} values; split it",
+                      kMaxValuesInMessage);
+    }
+    return dropped_;
   }
-  if (!excess_) {
-    excess_ = Error(Code::event_too_large, "the event has more than {} values; split it",
-                    kMaxValuesInMessage);
-  }
-  return false;
+  JsonNode& node = nodes_.emplace_back();
+  node.kind = kind;
+  node.key = key;
+  return node;
 }
 
 error_code JsonTree::add(json::value& value, std::string_view key, size_t depth) {
@@ -56,7 +61,8 @@ error_code JsonTree::add(json::value& value, std::string_view key, size_t depth)
 
 error_code JsonTree::add_scalar(json::value& value, std::string_view key) {
   const std::string_view token = trimmed(value.raw_json_token());
-  JsonNode node{.kind = JsonNode::Kind::scalar, .key = key, .spelling = token};
+  JsonNode& node = push(JsonNode::Kind::scalar, key);
+  node.spelling = token;
   if (const char* end = scan_number(token.data(), node.value)) {
     if (end != token.end()) {
       return simdjson::NUMBER_ERROR;
@@ -71,7 +77,6 @@ error_code JsonTree::add_scalar(json::value& value, std::string_view key) {
   } else {
     return simdjson::TAPE_ERROR;
   }
-  push(node);
   return SUCCESS;
 }
 
@@ -79,16 +84,15 @@ template <typename Container>
 error_code JsonTree::add_nested(Container& container, std::string_view key, size_t depth) {
   constexpr bool kIsObject = std::is_same_v<Container, json::object>;
   const size_t index = nodes_.size();
-  const bool kept =
-      push({.kind = kIsObject ? JsonNode::Kind::object : JsonNode::Kind::array, .key = key});
+  push(kIsObject ? JsonNode::Kind::object : JsonNode::Kind::array, key);
   SIMDJSON_TRY(add_children(container, depth));
-  if (kept) {
+  if (index < nodes_.size()) {
     nodes_[index].size = nodes_.size() - index;
   }
   return SUCCESS;
 }
 
-error_code JsonTree::add_children(json::object& object, size_t depth) {
+[[gnu::flatten]] error_code JsonTree::add_children(json::object& object, size_t depth) {
   for (auto member : object) {
     std::string_view key;
     SIMDJSON_TRY(member.unescaped_key().get(key));

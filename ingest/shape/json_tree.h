@@ -25,7 +25,7 @@ class JsonTree {
 
  private:
   void clear();
-  bool push(const JsonNode& node);
+  JsonNode& push(JsonNode::Kind kind, std::string_view key);
   simdjson::error_code add(simdjson::ondemand::value& value, std::string_view key, size_t depth);
   simdjson::error_code add_scalar(simdjson::ondemand::value& value, std::string_view key);
   template <typename Container>
@@ -34,6 +34,7 @@ class JsonTree {
   simdjson::error_code add_children(simdjson::ondemand::array& array, size_t depth);
 
   std::vector<JsonNode> nodes_;
+  JsonNode dropped_;  // in place of each that is past the limit
   std::optional<Error> excess_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/time_writer.h"
+
 namespace tablesalt {
 
 MessageWriter::MessageWriter(KeyTable& keys, EventWriter& events)
@@ -87,14 +89,15 @@ void MessageWriter::flatten(EventKey& key, const JsonNode& node) {
   }
 }
 
-void MessageWriter::flatten_children(const EventKey& parent, const JsonNode& node) {
+void MessageWriter::flatten_children(EventKey& parent, const JsonNode& node) {
   size_t index = 0;
   for (const JsonNode& child : node) {
-    const fmt::format_int digits(index++);
     if (child && &child != parts_.device && &child != parts_.time && &child != parts_.seq) {
       const bool named = node.kind == JsonNode::Kind::object;
-      flatten(events_.key_of(keys_, parent, named ? child.key : digits.c_str()), child);
+      flatten(events_.key_of(keys_, parent, named ? child.key : fmt::format_int(index).c_str()),
+              child);
     }
+    ++index;
   }
 }
 
@@ -112,6 +115,15 @@ void MessageWriter::end(const JsonNode& device, const JsonNode& time) {
   set_device(shape().device ? *parts_.device : device);
   set_time(shape().time ? *parts_.time : time);
   events_.end_event();
+}
+
+void MessageWriter::end(const JsonNode& device, std::string_view key, Nanos time) {
+  if (events_.options().stamp) {
+    end(device, JsonNode::of(Value::string(format_time(time)), key));
+    return;
+  }
+  events_.set_time(time);
+  end(device, JsonNode::none());
 }
 
 void MessageWriter::set_device(const JsonNode& device) {
@@ -136,7 +148,7 @@ void MessageWriter::set_time(const JsonNode& time) {
                  excerpt(shape().time->text())));
   } else if (time) {
     refuse(Error(Code::bad_time, "{} must be a text or a number", excerpt(time.key)));
-  } else if (preset_ && events_.options().require_time) {
+  } else if (preset_ && events_.options().require_time && !events_.has_time()) {
     refuse(Error(Code::bad_time, "the message has no time; point to one with ts_path"));
   }
 }

@@ -41,11 +41,14 @@ class MessageWriter {
   // either, it gets the parameter `device` and the server's time.
   void end(const JsonNode& device, const JsonNode& time);
 
+  // The same for a time that the preset has worked out, which is at `key` in the message.
+  void end(const JsonNode& device, std::string_view key, Nanos time);
+
  private:
   void write_by_pointers();
   void find_usual_keys();
   void flatten(EventKey& key, const JsonNode& node);
-  void flatten_children(const EventKey& parent, const JsonNode& node);
+  void flatten_children(EventKey& parent, const JsonNode& node);
   void set_device(const JsonNode& device);
   void set_time(const JsonNode& time);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "ingest/write_options.h"
+#include "ingest/device_id.h"
 
 namespace tablesalt {
 namespace {
@@ -16,13 +16,6 @@ Result<Scope> parse_scope(std::string_view text) {
   return static_cast<Scope>(found - kScopeNames.begin());
 }
 
-Result<std::string> parse_id(std::string_view text) {
-  if (auto error = check_device(text)) {
-    return std::move(*error);
-  }
-  return std::string(text);
-}
-
 }  // namespace
 
 Result<std::string> parse_prefix(std::string_view text) {
@@ -32,7 +25,7 @@ Result<std::string> parse_prefix(std::string_view text) {
                  "{} must end in a separator such as /, or plant1 would also cover plant10",
                  excerpt(text));
   }
-  return parse_id(text);
+  return parse_device(text);
 }
 
 Grant Grant::take_from(Parameters& given) {
@@ -40,7 +33,7 @@ Grant Grant::take_from(Parameters& given) {
   if (!scope) {
     throw Parameters::refusal("scope", "it is missing; give write, read or admin");
   }
-  Grant grant{*scope, given.take_as<std::string>("device", parse_id).value_or(""),
+  Grant grant{*scope, given.take_as<std::string>("device", parse_device).value_or(""),
               given.take_as<std::string>("prefix", parse_prefix).value_or("")};
   if (!grant.device.empty() && !grant.prefix.empty()) {
     throw Parameters::refusal("prefix", "a token is held to a device or to a prefix, not both");

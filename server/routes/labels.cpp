@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ingest/device_id.h"
 #include "ingest/label_body.h"
 #include "server/request_body.h"
 #include "server/routes/handlers.h"
