@@ -9,6 +9,21 @@ uint64_t stable_hash(std::string_view bytes, uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+void put_texts(Bytes& out, const std::vector<std::string>& texts) {
+  put_varint(out, texts.size());
+  for (const std::string& text : texts) {
+    put_sized(out, text);
+  }
+}
+
+std::vector<std::string> take_texts(Decoder& in) {
+  std::vector<std::string> texts(in.list_size());
+  for (std::string& text : texts) {
+    text = in.sized();
+  }
+  return texts;
+}
+
 void put_file_header(Bytes& out, std::string_view magic) {
   out.append(magic);
   out.put(kFormatVersion);

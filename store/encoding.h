@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -135,5 +137,8 @@ class Decoder {
  private:
   std::string_view rest_;
 };
+
+void put_texts(Bytes& out, const std::vector<std::string>& texts);
+std::vector<std::string> take_texts(Decoder& in);
 
 }  // namespace tablesalt

@@ -37,21 +37,6 @@ bool matches(std::string_view pattern, std::string_view text) {
   }
 }
 
-void put_texts(Bytes& out, const std::vector<std::string>& texts) {
-  put_varint(out, texts.size());
-  for (const std::string& text : texts) {
-    put_sized(out, text);
-  }
-}
-
-std::vector<std::string> take_texts(Decoder& in) {
-  std::vector<std::string> texts(in.list_size());
-  for (std::string& text : texts) {
-    text = in.sized();
-  }
-  return texts;
-}
-
 }  // namespace
 
 void DeviceSet::narrow_to(std::vector<std::string> devices) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "store/batch/batch.h"
 #include "store/key.h"
@@ -16,6 +18,10 @@ enum class Part {
 };
 
 constexpr bool is_of_labels(Part part) { return part == Part::labels || part == Part::label_index; }
+
+// A memtable or a run can list its fields up to this many. A sender that uses ids as keys has more.
+constexpr size_t kMaxListedFields = 1024;
+using FieldList = std::optional<std::vector<std::string>>;
 
 // The selected rows of one memtable or run. The reader keeps the place, not the source, so that a
 // merge of thousands of runs can drop a batch and read it again later.

@@ -3,6 +3,7 @@
 #include <boost/sort/spinsort/spinsort.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tablesalt {
 namespace {
@@ -152,6 +153,15 @@ std::vector<uint64_t> Memtable::events_by_tablet() const {
 Extent Memtable::extent(size_t tablet) const {
   const std::lock_guard lock(mutex_);
   return tablets_[tablet].extent;
+}
+
+FieldList Memtable::fields() const {
+  const std::lock_guard lock(mutex_);
+  if (field_ids_.size() > kMaxListedFields) {
+    return std::nullopt;
+  }
+  const auto names = std::views::keys(field_ids_);
+  return std::vector<std::string>(names.begin(), names.end());
 }
 
 Tombstones Memtable::tombstones(Position visible) const {

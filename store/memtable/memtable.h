@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "store/batch/source.h"
 #include "store/erase/tombstone.h"
 #include "store/memtable/arena.h"
 #include "store/mutation.h"
@@ -61,6 +62,9 @@ class Memtable {
   size_t tombstone_count() const { return tombstones_.size(); }
 
   Extent extent(size_t tablet) const;
+
+  // At least those that its events have.
+  FieldList fields() const;
 
   // The deletes that it was given, up to a position.
   Tombstones tombstones(Position visible) const;

@@ -21,11 +21,8 @@ class Run::Reader final : public Source {
   std::optional<Batch> read(Key& from) override {
     try {
       return run_->read(part_, *selection_, from);
-    } catch (const Error& error) {
-      if (error.code() == Code::damaged) {
-        run_->damaged_ = true;
-      }
-      rethrow_naming(run_->path().string());
+    } catch (const Error&) {
+      run_->rethrow();
     }
   }
 
@@ -56,6 +53,21 @@ Run::~Run() {
 
 std::unique_ptr<Source> Run::source(Part part, std::shared_ptr<const Selection> selection) const {
   return std::make_unique<Reader>(shared_from_this(), part, std::move(selection));
+}
+
+FieldList Run::fields() const {
+  try {
+    return open()->index.fields;
+  } catch (const Error&) {
+    rethrow();
+  }
+}
+
+void Run::rethrow() const {
+  if (Error::current().code() == Code::damaged) {
+    damaged_ = true;
+  }
+  rethrow_naming(path().string());
 }
 
 std::shared_ptr<const OpenRun> Run::if_open() const {

@@ -82,11 +82,15 @@ class Run : public std::enable_shared_from_this<Run> {
 
   std::unique_ptr<Source> source(Part part, std::shared_ptr<const Selection> selection) const;
 
+  // Those that its rows have.
+  FieldList fields() const;
+
   // The rows in the blocks that such a source would decode. Nothing, unless the file is open.
   std::optional<uint64_t> rows_to_decode(Part part, const Selection& selection) const;
 
  private:
   class Reader;
+  [[noreturn]] void rethrow() const;
   std::shared_ptr<const OpenRun> if_open() const;
   std::shared_ptr<const OpenRun> open() const;
   std::optional<Batch> read(Part part, const Selection& selection, Key& from) const;

@@ -82,6 +82,9 @@ Bytes RunIndex::encode() const {
   Bytes entries;
   put_entries(entries, rows);
   put_entries(entries, summary);
+  if (put_flag(entries, fields.has_value())) {
+    put_texts(entries, *fields);
+  }
   Bytes out;
   put_file_header(out, kMagic);
   put_text(out, entries.view());
@@ -93,7 +96,8 @@ RunIndex RunIndex::decode(std::string_view bytes) {
   in.file_header(kMagic);
   const std::string text = take_text(in);
   Decoder entries(text);
-  return {take_entries(entries), take_entries(entries)};
+  return {take_entries(entries), take_entries(entries),
+          entries.flag() ? FieldList(take_texts(entries)) : std::nullopt};
 }
 
 }  // namespace tablesalt

@@ -37,6 +37,7 @@ std::optional<Batch> read_blocks(std::span<const BlockEntry> blocks, const Selec
 struct RunIndex {
   std::vector<BlockEntry> rows;
   std::vector<BlockEntry> summary;
+  FieldList fields;
 
   const std::vector<BlockEntry>& of(Part part) const { return part == Part::rows ? rows : summary; }
 

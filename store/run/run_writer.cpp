@@ -1,5 +1,7 @@
 #include "store/run/run_writer.h"
 
+#include <set>
+
 #include "store/batch/summary.h"
 
 namespace tablesalt {
@@ -16,6 +18,7 @@ class RunWriter {
     count_.add(batch);
     info_.weight += batch.weight();
     info_.extent.cover({batch.span(), batch.has_seqs()});
+    list_fields(batch);
     const std::vector<Range> last_rows = summary_rows(batch);
     // When most rows are a last one, as with a million devices, the block is its own summary.
     if (2 * size_of(last_rows) > batch.size()) {
@@ -35,6 +38,9 @@ class RunWriter {
   RunInfo finish(uint64_t id) && {
     write_summary();
     write_pack();
+    if (fields_.size() <= kMaxListedFields) {
+      index_.fields.emplace(fields_.begin(), fields_.end());
+    }
     const Bytes index = index_.encode();
     file_.append(index.view());
     info_.id = id;
@@ -46,6 +52,12 @@ class RunWriter {
   }
 
  private:
+  void list_fields(const Batch& batch) {
+    for (size_t i = 0; i < batch.columns.size() && fields_.size() <= kMaxListedFields; ++i) {
+      fields_.insert(batch.columns[i].name);
+    }
+  }
+
   BlockEntry write_block(const Batch& batch) {
     if (pack_.size() >= kPackBytes) {
       write_pack();
@@ -87,6 +99,7 @@ class RunWriter {
   Bytes pack_;
   uint32_t packs_ = 0;
   Gather summary_;
+  std::set<std::string> fields_;
 };
 
 }  // namespace

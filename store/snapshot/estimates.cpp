@@ -25,6 +25,37 @@ std::vector<Extent> Snapshot::extents(const Selection& selection) const {
   return found;
 }
 
+std::optional<FieldBounds> Snapshot::field_bounds(const Selection& selection) const {
+  FieldBounds bounds;
+  bool listed = packed_bytes() == 0;
+  const auto add = [&](const FieldList& fields, bool all_selected) {
+    listed = listed && fields;
+    for (size_t i = 0; listed && i < fields->size(); ++i) {
+      if (const std::string& name = (*fields)[i]; selection.fields.contains(name)) {
+        bounds.possible.insert(name);
+        if (all_selected) {
+          bounds.certain.insert(name);
+        }
+      }
+    }
+  };
+  for (const Memtable* memtable : {frozen.get(), active.get()}) {
+    if (memtable != nullptr) {
+      add(memtable->fields(), false);
+    }
+  }
+  const Mask all = mask();
+  for (const size_t tablet : selection.devices.tablets_among(tablets())) {
+    const Mask hidden = all.within(tablet, selection);
+    for_each_run(catalog->tablets[tablet], Part::summary, selection, [&](const Run& run, Part) {
+      add(run.fields(), selection.devices.is_all() && selection.from <= run.span().first &&
+                            run.span().last < selection.to &&
+                            hidden.over(run.span(), run.applied()).empty());
+    });
+  }
+  return listed ? std::optional(std::move(bounds)) : std::nullopt;
+}
+
 bool Snapshot::is_quick(const Selection& selection, Part part) const {
   if (is_of_labels(part) || !selection.devices.list() ||
       selection.devices.list()->size() > kQuickDevices) {

@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "store/batch/merge.h"
@@ -17,6 +19,12 @@ struct ScanOptions {
   Part part = Part::rows;
   std::optional<size_t> tablet;  // or all; labels are in none
   Key from;
+};
+
+// The fields that a scan will give, and those that it may, which include them.
+struct FieldBounds {
+  std::set<std::string> certain;
+  std::set<std::string> possible;
 };
 
 // The store as it was at one position. It keeps its memtables and runs alive. Thread-safe.
@@ -46,6 +54,9 @@ struct Snapshot {
 
   // Of each memtable and run that may hold selected rows.
   std::vector<Extent> extents(const Selection& selection) const;
+
+  // Nothing if a memtable or a run has too many fields to list, or the memtables were let go.
+  std::optional<FieldBounds> field_bounds(const Selection& selection) const;
 
   // Whether a scan is sure to decode only a few blocks, from files that are open.
   bool is_quick(const Selection& selection, Part part) const;
