@@ -6,6 +6,7 @@
 #include "store/run/compression.h"
 #include "store/run/integers.h"
 #include "tests/fuzz/pieces.h"
+#include "tests/fuzz/require.h"
 
 namespace tablesalt {
 namespace {
@@ -54,18 +55,20 @@ std::string sound_keys() {
 
 // Writes the batch again, and compares what comes back.
 void use(const Batch& batch) {
-  insist(batch.size() <= kBatchRows && !batch.subset(summary_rows(batch)).empty());
+  testing::require(batch.size() <= kBatchRows && !batch.subset(summary_rows(batch)).empty(),
+                   "a block fits a batch and has a summary");
   Bytes block;
   put_block(block, batch);
   const Batch back = read_block(block.view(), {});
   // Only a checksum vouches for the order of keys, and rows out of order may go unselected.
   for (size_t i = 0; back.size() == batch.size() && i < batch.columns.size(); ++i) {
     const Column& column = batch.columns[i];
-    insist(back.columns.at(i).rows == column.rows);
+    testing::require(back.columns.at(i).rows == column.rows, "cells keep their rows");
     for (size_t cell = 0; cell < column.size(); ++cell) {
       const Value value = column.value(cell);
-      insist(back.columns[i].value(cell).text == value.text);
-      insist(is_decimal(value.type) || back.columns[i].value(cell).bits == value.bits);
+      testing::require(back.columns[i].value(cell).text == value.text, "text comes back");
+      testing::require(is_decimal(value.type) || back.columns[i].value(cell).bits == value.bits,
+                       "values come back");
     }
   }
 }
@@ -75,7 +78,7 @@ void read(std::string_view block, const Selection& selection, KeyView from) {
   try {
     batch = read_block(block, selection, from);
   } catch (const Error& error) {
-    insist(error.code() == Code::damaged);
+    testing::require(error.code() == Code::damaged, "a bad block is reported as damage");
   }
   if (!batch.empty()) {
     use(batch);

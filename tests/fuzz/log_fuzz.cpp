@@ -7,6 +7,7 @@
 #include "store/memtable/memtable_source.h"
 #include "store/run/block.h"
 #include "tests/fuzz/pieces.h"
+#include "tests/fuzz/require.h"
 
 namespace tablesalt {
 namespace {
@@ -27,7 +28,8 @@ size_t flush(const std::shared_ptr<const Memtable>& memtable, Position visible) 
     Bytes block;
     put_block(block, *batch);
     const Batch back = read_block(block.view(), {});
-    insist(back.times == batch->times && back.columns.size() == batch->columns.size());
+    testing::require(back.times == batch->times && back.columns.size() == batch->columns.size(),
+                     "a flushed batch comes back");
     rows += batch->size();
   }
   return rows;
@@ -41,16 +43,18 @@ void replay(std::string_view segment) {
   try {
     const LogEnd end =
         read_segment(segment, kSeed, 1, {}, [&](Position position, const Mutation& mutation) {
-          insist(position == ++last);
+          testing::require(position == ++last, "positions follow each other");
           memtable->apply(position, mutation);
           events += mutation.events();
         });
-    insist(end.last == last && end.torn_bytes <= segment.size());
+    testing::require(end.last == last && end.torn_bytes <= segment.size(),
+                     "the segment's end is within it");
   } catch (const Error& error) {
-    insist(error.code() == Code::damaged || error.code() == Code::unknown_format);
+    testing::require(error.code() == Code::damaged || error.code() == Code::unknown_format,
+                     "a bad segment is reported as damage");
   }
   const size_t rows = flush(memtable, last);
-  insist(rows <= events && (rows > 0) == (events > 0));
+  testing::require(rows <= events && (rows > 0) == (events > 0), "events become rows");
 }
 
 // A mutation whose sizes and counts agree, with the input for its names, keys and cells.

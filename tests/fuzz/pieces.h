@@ -1,17 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <string_view>
 
 // For the fuzzers of stored formats.
 namespace tablesalt {
-
-inline void insist(bool holds) {
-  if (!holds) {
-    std::abort();
-  }
-}
 
 // Takes as many bytes as the first one says, or those that are left.
 inline std::string_view take_piece(std::string_view& input) {
