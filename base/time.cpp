@@ -71,6 +71,9 @@ Result<Nanos> parse_duration(std::string_view text) {
   __int128 total = 0;
   size_t at = 0;
   do {
+    while (terminated[at] == '0' && is_digit(terminated[at + 1])) {
+      ++at;  // as in 1h05m, which is no JSON number
+    }
     Value count;
     const char* const end =
         is_digit(terminated[at]) ? scan_number(&terminated[at], count) : nullptr;

@@ -179,6 +179,7 @@ TEST(Time, BoundMayBeRelativeOrHaveLostItsPlusInAUrl) {
 
 TEST(Time, DurationAddsItsPartsAndSaturates) {
   EXPECT_EQ(*parse_duration("1.5h"), 90 * kMinute);
+  EXPECT_EQ(*parse_duration("01h05m00s"), 65 * kMinute);
   EXPECT_EQ(*parse_duration("1w1d1s1ms1us1ns"), 8 * kDay + 1'001'001'001);
   EXPECT_EQ(*parse_duration("999999999999y999999999999y"), kDusk);
   for (const char* text : {"", "5", "m", "-5m", "5 m", "5min", "1h30", "1.h"}) {
