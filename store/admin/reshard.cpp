@@ -131,7 +131,9 @@ uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards)
     remove_all(partial);
     throw;
   }
-  Disk().rename(partial, whole);
+  Disk disk;
+  disk.rename(partial, whole);
+  disk.sync(absolute(whole).parent_path());
   return events;
 }
 
