@@ -31,6 +31,15 @@ class Latest final : public DeviceItems<LastReadings, DeviceState> {
     return filter_.conditions.empty() || filter_.selection.fields.contains(reading.field);
   }
 
+  // A device's readings mostly share one time.
+  std::string_view text_of(Nanos time) {
+    if (std::exchange(time_, time) != time) {
+      time_text_.clear();
+      style_.append_time(time_text_, time);
+    }
+    return time_text_.view();
+  }
+
   bool wants(const DeviceState& state) const override {
     const auto is_met = [&](const Condition& condition) {
       const auto found = std::ranges::find(state.readings, condition.field(), &LastReading::field);
@@ -56,7 +65,7 @@ class Latest final : public DeviceItems<LastReadings, DeviceState> {
         out.append(std::exchange(separator, ","));
         append_json_string(out, reading.field);
         out.append(R"(:{"ts":)");
-        style_.append_time(out, reading.time);
+        out.append(text_of(reading.time));
         out.append(R"(,"value":)");
         append_json(out, reading.value);
         out.put('}');
@@ -71,7 +80,7 @@ class Latest final : public DeviceItems<LastReadings, DeviceState> {
     for (const LastReading& reading : state.readings) {
       if (shows(reading)) {
         const size_t column = 2 * index_of(csv_fields_, reading.field);
-        style_.append_time(cells.at(column), reading.time);
+        cells.at(column).append(text_of(reading.time));
         append_csv(cells.at(column + 1), reading.value);
       }
     }
@@ -81,6 +90,8 @@ class Latest final : public DeviceItems<LastReadings, DeviceState> {
   const Reading& reading_;
   const Filter& filter_;
   std::vector<std::string> csv_fields_;
+  std::optional<Nanos> time_;
+  Bytes time_text_;
 };
 
 }  // namespace
