@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/text.h"
 #include "base/value.h"
@@ -12,13 +11,12 @@
 namespace tablesalt {
 
 size_t parse_count(std::string_view text, size_t least, size_t most) {
-  size_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  if (error != std::errc() || end != text.end() || count < least || count > most) {
+  const auto count = parse_whole<size_t>(text);
+  if (!count || *count < least || *count > most) {
     throw Error(Code::bad_config, "{} is not a whole number from {} to {}", excerpt(text), least,
                 most);
   }
-  return count;
+  return *count;
 }
 
 size_t parse_size(std::string_view text, size_t least, size_t most) {

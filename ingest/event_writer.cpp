@@ -1,8 +1,8 @@
 #include "ingest/event_writer.h"
 
-#include <charconv>
 #include <cmath>
 
+#include "base/text.h"
 #include "base/time_writer.h"
 #include "ingest/device_id.h"
 
@@ -36,8 +36,8 @@ Error nested_too_deep() {
 }
 
 std::optional<Error> read_seq(std::string_view text, uint32_t& seq) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), seq);
-  if (error == std::errc() && end == text.end()) {
+  if (const auto number = parse_whole<uint32_t>(text)) {
+    seq = *number;
     return std::nullopt;
   }
   return Error(Code::bad_seq, "seq is {}; it must be a whole number from 0 to 4294967295",

@@ -1,7 +1,5 @@
 #include "query/read_request.h"
 
-#include <charconv>
-
 #include "base/text.h"
 #include "base/time_parser.h"
 #include "query/output/cursor.h"
@@ -13,9 +11,8 @@ constexpr size_t kMaxConditions = 64;
 constexpr size_t kMaxPatterns = 256;
 
 Result<size_t> parse_limit(std::string_view text) {
-  size_t limit = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), limit);
-  if (error != std::errc() || end != text.end() || limit == 0) {
+  const size_t limit = parse_whole<size_t>(text).value_or(0);
+  if (limit == 0) {
     return Error(Code::bad_parameter, "{} is not a whole number from 1 up", excerpt(text));
   }
   return std::min(limit, kNoLimit - 1);
