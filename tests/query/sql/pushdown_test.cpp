@@ -131,9 +131,11 @@ class SqlPushdown : public ::testing::Test {
 
   std::string name_among(std::span<const char* const> names) {
     if (random_.one_in(8)) {
-      return random_.pick({"NULL", "7", "7.0", "''", "x'61'", "'a' || '/1'", "'ab/'", "6 + 1",
-                           "CAST(7 AS INTEGER)", "CAST('7' AS REAL)", "(SELECT CAST(7 AS INTEGER))",
-                           "CAST(7 AS TEXT)"});
+      return random_.pick({"NULL", "7", "7.0", "''", "x'61'", "'a' || '/1'", "'ab/'", "6 + 1"});
+    }
+    if (casts_ && random_.one_in(3)) {
+      return random_.pick({"CAST(7 AS INTEGER)", "CAST('7' AS REAL)", "(SELECT CAST(7 AS INTEGER))",
+                           "CAST(7 AS TEXT)", "7"});
     }
     return fmt::format("'{}'", random_.among(names));
   }
@@ -284,6 +286,7 @@ class SqlPushdown : public ::testing::Test {
     return local_.sql(fmt::format("EXPLAIN QUERY PLAN {}", statement));
   }
 
+  bool casts_ = false;
   Random random_;
   SqlStore local_;
   PlainTables plain_;
@@ -354,6 +357,17 @@ TEST_F(SqlPushdown, NumberMatchesTheNamesThatItDoesInPlainTables) {
   EXPECT_EQ(local_.sql("WITH ids(n) AS MATERIALIZED (SELECT CAST(7 AS INTEGER)) "
                        "SELECT device FROM ids CROSS JOIN devices ON device = n ORDER BY 1"),
             "07\n7\n7.0\n");
+}
+
+// With no ORDER BY: on plain tables SQLite itself does not sort by a column that equals a cast.
+TEST_F(SqlPushdown, RandomCastsGiveTheRowsOfPlainTables) {
+  casts_ = true;
+  for (int i = 0; i < 300; ++i) {
+    const auto statement = random_.one_in(3)
+                               ? fmt::format("SELECT * FROM labels l WHERE {}", on_labels())
+                               : fmt::format("SELECT * FROM readings r WHERE {}", where());
+    ASSERT_EQ(sorted(local_.sql(statement)), sorted(plain_.rows_of(statement))) << statement;
+  }
 }
 
 TEST_F(SqlPushdown, RowsOfEachSpellingOfANumberAreSortedTogether) {
