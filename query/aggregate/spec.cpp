@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <iterator>
 
 #include "base/text.h"
@@ -63,14 +62,18 @@ Needs needs_of(const std::vector<Function>& functions, const Fill& fill) {
           .values = has(Kind::percentile)};
 }
 
+// The N of `path:N`, or else 0.
+size_t path_segments_in(std::string_view group) {
+  constexpr std::string_view kLead = "path:";
+  return group.starts_with(kLead) ? parse_whole<size_t>(group.substr(kLead.size())).value_or(0) : 0;
+}
+
 void take_grouping(Parameters& given, AggregateSpec& spec) {
   const std::string_view group = given.take("group").value_or("device");
   if (group == "all") {
     spec.grouping = AggregateSpec::Grouping::all;
-  } else if (group.starts_with("path:") &&
-             std::from_chars(group.begin() + 5, group.end(), spec.path_segments).ptr ==
-                 group.end() &&
-             spec.path_segments > 0) {
+  } else if (const size_t segments = path_segments_in(group); segments > 0) {
+    spec.path_segments = segments;
     spec.grouping = AggregateSpec::Grouping::path;
   } else if (constexpr std::string_view kLead = "label:"; group.starts_with(kLead)) {
     spec.grouping = AggregateSpec::Grouping::label;
@@ -144,12 +147,12 @@ void AggregateSpec::encode(Bytes& out) const {
 AggregateSpec AggregateSpec::decode(Decoder& in) {
   AggregateSpec spec;
   for (const auto need : kNeeds) {
-    spec.needs.*need = in.count(1) == 1;
+    spec.needs.*need = in.flag();
   }
   spec.grouping = static_cast<Grouping>(in.count(static_cast<uint64_t>(Grouping::label)));
   spec.path_segments = in.varint();
   spec.label = in.sized();
-  spec.fill.kind = in.count(1) == 1 ? Fill::Kind::previous : Fill::Kind::none;
+  spec.fill.kind = in.flag() ? Fill::Kind::previous : Fill::Kind::none;
   const std::string_view every = in.sized();
   const Zone zone = load_zone(in.sized()).or_throw();
   spec.buckets =

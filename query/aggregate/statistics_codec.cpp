@@ -92,7 +92,7 @@ Statistics Statistics::decode(Decoder& in) {
   Statistics statistics;
   const auto take_all = [&](auto&... members) { (StatisticsCodec::take(in, members), ...); };
   StatisticsCodec::basics(statistics, take_all);
-  if (in.count(1) == 1) {
+  if (in.flag()) {
     StatisticsCodec::details(statistics.details(), take_all);
   }
   return statistics;
