@@ -27,10 +27,13 @@ Task<bool> ReplyWriter::send_continue() {
   return send({});
 }
 
-bool ReplyWriter::start(Response response, const RequestParser& parser, bool keep_alive) {
-  compressed_ =
-      exchange_.request.accepts_gzip && (response.rest || response.body.size() >= kWorthGzipBytes);
-  response_ = compressed_ ? gzipped(std::move(response)) : std::move(response);
+bool ReplyWriter::start(Response&& response, const RequestParser& parser, bool keep_alive) {
+  response_ = std::move(response);
+  compressed_ = exchange_.request.accepts_gzip &&
+                (response_.rest || response_.body.size() >= kWorthGzipBytes);
+  if (compressed_) {
+    response_ = gzipped(std::move(response_));
+  }
   framing_ = !response_.rest      ? Framing::length
              : parser.is_http10() ? Framing::close
                                   : Framing::chunks;

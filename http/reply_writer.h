@@ -18,7 +18,7 @@ class ReplyWriter {
   Task<bool> send_continue();
 
   // Takes the reply to the parser's request. Returns whether the connection can outlast it.
-  bool start(Response response, const RequestParser& parser, bool keep_alive);
+  bool start(Response&& response, const RequestParser& parser, bool keep_alive);
 
   // Sends what the socket takes at once, and returns whether that was the whole reply. It spares
   // most replies a coroutine.
