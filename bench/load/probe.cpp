@@ -19,12 +19,23 @@ http::Client connected_client(const Server& server) {
 
 }  // namespace
 
+Call get_call(const std::string& target, decltype(Call::check) check) {
+  return {target, [target](http::Client& client) { return client.get(target); }, std::move(check)};
+}
+
+Call usual_call(const Server& server, const Query& query) {
+  return get_call(server.query_target(query),
+                  [&](const http::Reply& reply, const Answer& expected) {
+                    server.check_answer(query, reply.body, expected);
+                  });
+}
+
 Probe::Probe(Query query, const History& history)
     : query_(std::move(query)), expected_(expected_answer(query_, history)) {}
 
 double Probe::ask(const Server& server) {
   http::Client client = connected_client(server);
-  return ask(server, usual_call(server), client);
+  return ask(server, usual_call(server, query_), client);
 }
 
 Samples Probe::repeat(const Server& server, const Call& call) {
@@ -34,14 +45,6 @@ Samples Probe::repeat(const Server& server, const Call& call) {
     reply_ms.add(ask(server, call, client));
   }
   return reply_ms;
-}
-
-Call Probe::usual_call(const Server& server) const {
-  std::string target = server.query_target(query_);
-  return {target, [target](http::Client& client) { return client.get(target); },
-          [&](const http::Reply& reply, const Answer& expected) {
-            server.check_answer(query_, reply.body, expected);
-          }};
 }
 
 double Probe::ask(const Server& server, const Call& call, http::Client& client) {

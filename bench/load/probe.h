@@ -18,6 +18,11 @@ struct Call {
   std::function<void(const http::Reply&, const Answer&)> check;
 };
 
+Call get_call(const std::string& target, decltype(Call::check) check);
+
+// The server's own way to ask the query, in its default format. Both must outlive the call.
+Call usual_call(const Server& server, const Query& query);
+
 // A query with its right answer. It is timed to the last byte of the reply, on a connection that is
 // already open, and every reply is then checked.
 class Probe {
@@ -30,11 +35,10 @@ class Probe {
 
   // Both return milliseconds. `repeat` goes on for a fraction of a second, and asks at least once.
   double ask(const Server& server);
-  Samples repeat(const Server& server) { return repeat(server, usual_call(server)); }
+  Samples repeat(const Server& server) { return repeat(server, usual_call(server, query_)); }
   Samples repeat(const Server& server, const Call& call);
 
  private:
-  Call usual_call(const Server& server) const;
   double ask(const Server& server, const Call& call, http::Client& client);
 
   Query query_;

@@ -8,12 +8,6 @@
 namespace tablesalt::bench {
 namespace {
 
-Descriptor tcp_socket() { return {::socket(AF_INET, SOCK_STREAM, 0), "socket"}; }
-
-sockaddr_in loopback(uint16_t port) {
-  return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-}
-
 template <typename Setting>
 void set_option(const Descriptor& socket, int level, int name, Setting setting) {
   checked(::setsockopt(socket.get(), level, name, &setting, sizeof setting), "setsockopt");
@@ -22,10 +16,10 @@ void set_option(const Descriptor& socket, int level, int name, Setting setting) 
 }  // namespace
 
 Descriptor connect_to(uint16_t port) {
-  Descriptor socket = tcp_socket();
+  Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0), "socket");
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
   set_option(socket, SOL_SOCKET, SO_LINGER, linger{.l_onoff = 1, .l_linger = 0});
-  sockaddr_in address = loopback(port);
+  sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
   checked(::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address),
           "connect");
   return socket;
@@ -39,15 +33,6 @@ bool try_send(const Descriptor& socket, std::string_view bytes) {
 std::string request_head(std::string_view method, std::string_view target, size_t body_bytes) {
   return fmt::format("{} {} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {}\r\n\r\n", method,
                      target, body_bytes);
-}
-
-uint16_t free_port() {
-  Descriptor socket = tcp_socket();
-  sockaddr_in address = loopback(0);
-  socklen_t size = sizeof address;
-  checked(::bind(socket.get(), reinterpret_cast<sockaddr*>(&address), size), "bind");
-  checked(::getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size), "getsockname");
-  return ntohs(address.sin_port);
 }
 
 }  // namespace tablesalt::bench

@@ -18,7 +18,4 @@ bool try_send(const Descriptor& socket, std::string_view bytes);
 
 std::string request_head(std::string_view method, std::string_view target, size_t body_bytes);
 
-// A port that nothing listened on a moment ago.
-uint16_t free_port();
-
 }  // namespace tablesalt::bench

@@ -107,9 +107,9 @@ void Chart::write(const std::filesystem::path& file, std::string_view peer) cons
   const std::string title = fmt::format("tablesalt against {}", peer);
   std::ofstream svg(file);
   svg << fmt::format(
-             "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} "
-             "{1}' "
-             "role='img' font-family='sans-serif' font-size='13' fill='{2}'>\n<title>{3}</title>\n",
+             "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' "
+             "viewBox='0 0 {0} {1}' role='img' font-family='sans-serif' font-size='13' "
+             "fill='{2}'>\n<title>{3}</title>\n",
              kWidth, bottom + 30, kInk, title)
       << text(10, 16, title, "font-size='16' font-weight='bold'")
       << text(10, 38, "Times as fast, or for disk and memory as small, on a log scale")

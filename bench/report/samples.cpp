@@ -36,7 +36,7 @@ std::vector<double> Samples::sorted() const {
 }
 
 std::string figure(double value) {
-  if (value < 100 && value != std::floor(value)) {
+  if (value < 99.95 && value != std::floor(value)) {
     return fmt::format("{:#.3g}", value);
   }
   std::string digits = fmt::format("{:.0f}", value);

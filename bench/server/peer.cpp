@@ -4,9 +4,9 @@
 #include <thread>
 #include <utility>
 
-#include "bench/load/socket.h"
 #include "bench/require.h"
 #include "bench/server/replies.h"
+#include "tests/support/free_port.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -79,7 +79,7 @@ std::string Peer::version() {
 }
 
 void Peer::start() {
-  port_ = free_port();
+  port_ = testing::free_port();
   std::vector<std::string> argv = {kProgram,
                                    "-storageDataPath=" + data().string(),
                                    fmt::format("-httpListenAddr=127.0.0.1:{}", port_),
@@ -145,10 +145,10 @@ void Peer::check_answer(const Query& query, std::string_view body, const Answer&
           {.relative_error = kRoundingError, .any_time = query.kind == kLatest});
 }
 
-void Peer::check_count(Tally expected, std::string_view field, Time end) const {
+void Peer::check_count(size_t expected, std::string_view field, Time end) const {
   size_t values = read_peer_count(
       get(instant_target("sum(count_over_time({}))", {.field = std::string(field), .to = end})));
-  require(values == expected.values, "{} has {} of {} values", name(), values, expected.values);
+  require(values == expected, "{} has {} of {} values", name(), values, expected);
 }
 
 }  // namespace tablesalt::bench

@@ -31,7 +31,7 @@ class Peer final : public Server {
   std::string query_target(const Query& query) const override;
   void check_answer(const Query& query, std::string_view body,
                     const Answer& expected) const override;
-  void check_count(Tally expected, std::string_view field, Time end) const override;
+  void check_count(size_t expected, std::string_view field, Time end) const override;
 
  private:
   std::string_view cache_folder() const override { return "cache"; }

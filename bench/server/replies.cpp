@@ -3,8 +3,8 @@
 #include <simdjson.h>
 
 #include <charconv>
-#include <ranges>
 
+#include "base/text.h"
 #include "bench/require.h"
 #include "bench/workload/workload.h"
 
@@ -121,11 +121,7 @@ void add_peer_result(const Query& query, dom::object result, Answer& answer) {
 
 // No cell that the benchmark asks for is quoted.
 std::vector<std::string_view> cells_of(std::string_view line) {
-  std::vector<std::string_view> cells;
-  for (auto cell : std::views::split(line.substr(0, line.find('\n')), ',')) {
-    cells.emplace_back(cell.begin(), cell.end());
-  }
-  return cells;
+  return split_list(line.substr(0, line.find('\n')));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ class Server {
   virtual void check_answer(const Query& query, std::string_view body,
                             const Answer& expected) const = 0;
   // Counts by reading back: the values of one field, or of all if `field` is empty, before `end`.
-  virtual void check_count(Tally expected, std::string_view field, Time end) const = 0;
+  virtual void check_count(size_t expected, std::string_view field, Time end) const = 0;
 
   // A client with a new connection.
   virtual http::Client client() const;

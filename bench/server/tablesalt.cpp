@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bench/require.h"
-#include "bench/server/program.h"
 #include "bench/server/replies.h"
+#include "tests/support/files.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -52,14 +52,13 @@ void Tablesalt::compact() {
 void Tablesalt::import(const std::vector<std::string>& arguments) const {
   std::vector<std::string> argv = {binary_, "import", "--url", url()};
   argv.insert(argv.end(), arguments.begin(), arguments.end());
-  run_program(std::move(argv));
+  testing::run_program(argv);
 }
 
-void Tablesalt::restore(const std::filesystem::path& backup) {
+void Tablesalt::restore(std::string_view backup) {
   stop();
   std::filesystem::remove_all(data());
-  std::filesystem::create_directory(data());
-  run_program({"tar", "-xf", backup, "-C", data()});
+  testing::unpack_backup(backup, data());
   start();
 }
 

@@ -39,7 +39,7 @@ class Tablesalt final : public TablesaltApi {
   void import(const std::vector<std::string>& arguments) const;
 
   // Starts it again on nothing but what this tar holds.
-  void restore(const std::filesystem::path& backup);
+  void restore(std::string_view backup);
 
   // Reads every event back, a page at a time.
   size_t count_events() const;

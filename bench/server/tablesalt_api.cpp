@@ -47,14 +47,14 @@ void TablesaltApi::check_answer(const Query& query, std::string_view body,
           {.relative_error = query.kind == kMean ? kRoundingError : 0});
 }
 
-void TablesaltApi::check_count(Tally expected, std::string_view field, Time end) const {
+void TablesaltApi::check_count(size_t expected, std::string_view field, Time end) const {
   std::string target = "/v1/aggregate?fn=count&group=all";
   add_parameter(target, "field", field);
   add_parameter(target, "to", std::to_string(unix_ms(end)));
   http::Reply reply = client().get(target);
   require_status(reply, 200, target);
   size_t values = read_tablesalt_count(reply.body);
-  require(values == expected.values, "tablesalt has {} of {} values", values, expected.values);
+  require(values == expected, "tablesalt has {} of {} values", values, expected);
 }
 
 void TablesaltApi::read_pages(http::Client& reader, std::string_view target,

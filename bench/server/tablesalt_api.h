@@ -14,7 +14,7 @@ class TablesaltApi : public Server {
   std::string query_target(const Query& query) const override;
   void check_answer(const Query& query, std::string_view body,
                     const Answer& expected) const override;
-  void check_count(Tally expected, std::string_view field, Time end) const override;
+  void check_count(size_t expected, std::string_view field, Time end) const override;
 
   // Follows the header `Next-Cursor` to the end, and passes on each page's body.
   void read_pages(http::Client& reader, std::string_view target,

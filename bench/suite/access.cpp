@@ -63,9 +63,7 @@ void tokens(const Options& options) {
       if (side == kSubject) {
         add_tokens(requests, made);
       }
-      record(
-          measure_intake(server, requests.size(), [&] { return post_singles(server, requests); }),
-          side, singles);
+      record(measure_singles(server, requests), side, singles);
       check_stored(server, few, single.stored);
       // These start with the same events, and overwrite them.
       record(measure_intake(server, batched.batches), side, batches);

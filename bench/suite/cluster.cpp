@@ -23,11 +23,9 @@ constexpr double kCoresInMachine = 16;
 enum class Load { kBatches, kSingles };
 
 Intake take(Server& server, Load load, const Workload& workload) {
-  if (load == Load::kBatches) {
-    return measure_intake(server, workload.batches);
-  }
-  const std::vector<std::string> requests = single_requests(server, workload.batches);
-  return measure_intake(server, requests.size(), [&] { return post_singles(server, requests); });
+  return load == Load::kBatches
+             ? measure_intake(server, workload.batches)
+             : measure_singles(server, single_requests(server, workload.batches));
 }
 
 double sum(std::span<const double> values) {
@@ -74,8 +72,7 @@ class Layout {
     print_paragraph(fmt::format(
         "**An estimate, not a measurement:** at that cost {} events/s keep {} cores busy, or {} "
         "machines of {} cores. It leaves out syncs, the network, queries, headroom, and the "
-        "smaller "
-        "messages of more shards.",
+        "smaller messages of more shards.",
         figure(kGoalEventsPerSecond), figure(std::ceil(cores)),
         figure(std::ceil(cores / kCoresInMachine)), figure(kCoresInMachine)));
   }

@@ -1,4 +1,8 @@
+#include <zlib.h>
+
 #include <algorithm>
+#include <array>
+#include <memory>
 #include <set>
 
 #include "bench/report/markdown.h"
@@ -7,7 +11,6 @@
 #include "bench/suite/csv_disk.h"
 #include "bench/suite/intake.h"
 #include "bench/suite/suites.h"
-#include "bench/workload/gzip.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -16,6 +19,21 @@ namespace fs = std::filesystem;
 
 fs::path unpacked_name(const fs::path& file) {
   return file.extension() == ".gz" ? file.stem() : file.filename();
+}
+
+// It need not be gzipped.
+std::string read_unpacked(const fs::path& file) {
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> input(gzopen(file.c_str(), "rb"), gzclose);
+  require(input != nullptr, "cannot open {}", file.string());
+  std::string content;
+  std::array<char, 1 << 16> piece;
+  for (int size = 0; (size = gzread(input.get(), piece.data(), piece.size())) > 0;) {
+    content.append(piece.data(), size);
+  }
+  int status = Z_OK;
+  const char* message = gzerror(input.get(), &status);
+  require(status == Z_OK, "cannot read {}", message);
+  return content;
 }
 
 std::vector<fs::path> find_files(const fs::path& folder, const std::set<fs::path>& kinds) {

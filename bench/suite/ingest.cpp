@@ -54,8 +54,7 @@ void singles(const Options& options) {
     for (Side side : sides(options)) {
       auto server = start_server(side, options);
       std::vector<std::string> requests = single_requests(*server, workloads[side].batches);
-      auto send = [&] { return post_singles(*server, requests); };
-      record(measure_intake(*server, requests.size(), send), side, table);
+      record(measure_singles(*server, requests), side, table);
       check_stored(*server, fleet, workloads[side].stored);
     }
   }

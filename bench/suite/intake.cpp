@@ -1,14 +1,18 @@
 #include "bench/suite/intake.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "bench/load/batches.h"
 #include "bench/load/probe.h"
+#include "bench/load/singles.h"
 #include "bench/load/usage.h"
 
 namespace tablesalt::bench {
+namespace {
 
-Intake measure_intake(Server& server, size_t events, const std::function<Samples()>& send) {
+// `send` makes the writes and returns each one's milliseconds.
+Intake measure(Server& server, size_t events, const std::function<Samples()>& send) {
   MemoryWatch memory(server.pid());
   double cpu_before = cpu_seconds(server.pid());
   Stopwatch watch;
@@ -20,12 +24,18 @@ Intake measure_intake(Server& server, size_t events, const std::function<Samples
   return {count / seconds, 1e9 * cpu / count, reply_ms.p99(), memory.peak_mb()};
 }
 
+}  // namespace
+
 Intake measure_intake(Server& server, std::span<const Batch> batches) {
   size_t events = 0;
   for (const Batch& batch : batches) {
     events += batch.events;
   }
-  return measure_intake(server, events, [&] { return post_batches(server, batches); });
+  return measure(server, events, [&] { return post_batches(server, batches); });
+}
+
+Intake measure_singles(Server& server, std::span<const std::string> requests) {
+  return measure(server, requests.size(), [&] { return post_singles(server, requests); });
 }
 
 void record(const Intake& intake, Side side, Comparison& table) {
@@ -44,9 +54,9 @@ void check_stored(const Server& server, const Fleet& fleet, Tally stored, const 
   constexpr std::chrono::days kSampledSpan(2);
   if (fleet.content == Content::kInventedNames) {
     // A count of each of a million fields is more than either server need allow.
-    server.check_count({stored.events, stored.events}, "temp", fleet.end());
+    server.check_count(stored.events, "temp", fleet.end());
   } else {
-    server.check_count(stored, "", fleet.end());
+    server.check_count(stored.values, "", fleet.end());
   }
   Query sample{.from = std::max(kEpoch, fleet.end() - kSampledSpan), .to = fleet.end()};
   sample.bounded = sample.from != kEpoch;

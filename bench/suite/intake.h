@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <span>
+#include <string>
 
 #include "bench/options.h"
 #include "bench/report/comparison.h"
@@ -19,10 +19,9 @@ struct Intake {
   double peak_mb;
 };
 
-// `send` makes the writes and returns each one's milliseconds. The clock runs until all of them can
-// be queried.
-Intake measure_intake(Server& server, size_t events, const std::function<Samples()>& send);
+// These post the writes. The clock runs until all of them can be queried.
 Intake measure_intake(Server& server, std::span<const Batch> batches);
+Intake measure_singles(Server& server, std::span<const std::string> requests);
 
 void record(const Intake& intake, Side side, Comparison& table);
 

@@ -50,7 +50,7 @@ void load_weeks(Tablesalt& server, const Options& options, int first, int end) {
   }
   server.compact();
   size_t events = trips(options, 0, 0).per_day * kWeek * end;
-  server.check_count({events, events * kValuesPerTrip}, "", start_of_day(kWeek * end));
+  server.check_count(events * kValuesPerTrip, "", start_of_day(kWeek * end));
 }
 
 double rows_decoded(const Server& server, Probe& probe) {

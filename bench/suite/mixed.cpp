@@ -62,7 +62,7 @@ void mixed(const Options& options) {
     for (Side side : sides(options)) {
       measure(stage, side, later[side], table);
       const size_t events = past.events() + later[side].stored.events;
-      stage.servers[side]->check_count({events, events * whole.fields}, "", whole.end());
+      stage.servers[side]->check_count(events * whole.fields, "", whole.end());
       stage.servers[side].reset();
     }
   }

@@ -89,11 +89,10 @@ Answer scraped_answer(std::string_view page) {
 }
 
 Call scrape(const std::string& target) {
-  return {target, [target](http::Client& client) { return client.get(target); },
-          [](const http::Reply& reply, const Answer& expected) {
-            compare(scraped_answer(reply.body), expected,
-                    {.relative_error = kRoundingError, .any_time = true});
-          }};
+  return get_call(target, [](const http::Reply& reply, const Answer& expected) {
+    compare(scraped_answer(reply.body), expected,
+            {.relative_error = kRoundingError, .any_time = true});
+  });
 }
 
 // It is told to look back only one tick, which spares it the rest of history.

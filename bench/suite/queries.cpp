@@ -103,7 +103,7 @@ void during_ingest(Stage& stage, const Options& options) {
       server.make_visible();
       size_t fed = (feeds[side].batches.size() - unsent[side].size()) * kBatchEvents;
       size_t events = stage.fleet.events() + fed;
-      server.check_count({events, events * longer.fields}, "", longer.end());
+      server.check_count(events * longer.fields, "", longer.end());
       wait_until_idle(server.pid());
     }
   }

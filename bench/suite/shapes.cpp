@@ -125,9 +125,8 @@ class ShapeTable {
     print_paragraph(
         "`200-fields` has a twentieth of the events, and so as many values. "
         "`million-devices` has two events of one field from each, in one round. The rate of "
-        "`twice` "
-        "counts both copies. Where a shape is only another way to write JSON, the peer's figures "
-        "are those of `plain`. The peer stores no strings, and rounds `full-precision`.");
+        "`twice` counts both copies. Where a shape is only another way to write JSON, the peer's "
+        "figures are those of `plain`. The peer stores no strings, and rounds `full-precision`.");
     print_columns({"shape", "events/s", "of plain", "CPU, ns an event", "99th percentile, ms",
                    "peak MB", "peer events/s", "peer peak MB", "ratio"});
   }

@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "bench/workload/gzip.h"
 #include "bench/workload/random.h"
+#include "tests/support/gzipped.h"
 
 namespace tablesalt::bench {
 
@@ -19,7 +19,7 @@ void wrap_in_arrays(std::vector<Batch>& batches) {
 
 void gzip_bodies(std::vector<Batch>& batches) {
   for (Batch& batch : batches) {
-    batch.body = gzip(batch.body);
+    batch.body = testing::gzip_of(batch.body);
     batch.gzipped = true;
   }
 }

@@ -22,8 +22,6 @@ constexpr std::string_view kMeterEvents = R"({"device":"a","ts":"2024-01-31T08:0
 {"device":"a","ts":"2024-01-31T08:00:00Z","seq":1,"kWh":2.5}
 )";
 
-constexpr std::string_view kAdmin = "the-admin-token-of-this-test";
-
 struct Outcome {
   int status = 0;
   std::string output;
@@ -36,7 +34,7 @@ class Import : public ::testing::Test {
   }
 
   void serve_with_tokens(const std::vector<std::string>& flags = {}) {
-    serve(flags, {{"TABLESALT_ADMIN_TOKEN", std::string(kAdmin)}});
+    serve(flags, with_admin_token());
   }
 
   std::string url() const { return fmt::format("{}:{}", origin_, server_->port()); }

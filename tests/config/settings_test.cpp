@@ -1,4 +1,3 @@
-
 #include <fstream>
 
 #include "config/load_config.h"

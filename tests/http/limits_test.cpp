@@ -3,7 +3,7 @@
 #include <deque>
 #include <future>
 
-#include "tests/http/gzipped.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {

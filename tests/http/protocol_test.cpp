@@ -1,5 +1,5 @@
 #include "base/limits.h"
-#include "tests/http/gzipped.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {

@@ -1,15 +1,11 @@
-#include <csignal>
 #include <fstream>
 
 #include "server/routes.h"
-#include "tests/support/certificate.h"
 #include "tests/support/remote_read.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {
 namespace {
-
-constexpr std::string_view kAdmin = "the-admin-token-of-this-test";
 
 std::string member(const http::Reply& reply, const std::string& name) {
   const size_t start = reply.body.find('"' + name + "\":\"");
@@ -21,11 +17,6 @@ std::string member(const http::Reply& reply, const std::string& name) {
 class AccessTest : public ServerTest {
  protected:
   void SetUp() override { start_with_tokens(); }
-
-  void start_with_tokens() {
-    server_.emplace(data(), std::vector<std::string>(),
-                    Environment{{"TABLESALT_ADMIN_TOKEN", std::string(kAdmin)}});
-  }
 
   http::Reply ask(std::string_view token, std::string_view method, std::string_view target,
                   std::string_view body = {}) const {
@@ -82,7 +73,9 @@ TEST_F(AccessTest, EveryRouteWantsATokenAndShowsNoOtherTenant) {
       continue;  // it needs a device, and has a test of its own
     }
     if (route.need == Need::read) {
-      EXPECT_THAT(ask(reader, route.method, target, body).body, HasSubstr("our"));
+      const http::Reply own = ask(reader, route.method, target, body);
+      EXPECT_EQ(own.status, 200);
+      EXPECT_THAT(own.body, HasSubstr("our"));
       EXPECT_THAT(ask(kAdmin, route.method, target, body).body, HasSubstr("secret"));
     } else if (!open) {
       EXPECT_EQ(ask(reader, route.method, target).status, 403);
@@ -204,7 +197,7 @@ TEST_F(AccessTest, TokensAndRevocationsSurviveKillsAndFlushesWithoutTheirSecrets
     EXPECT_THAT(written, Not(HasSubstr("\ninfo line")));
     for (const auto& file : std::filesystem::recursive_directory_iterator(data())) {
       if (file.is_regular_file()) {
-        std::ifstream in(file.path());
+        std::ifstream in(file.path());  // a compaction may have removed it
         written.append(std::istreambuf_iterator<char>(in), {});
       }
     }
@@ -291,47 +284,6 @@ TEST_F(AccessTest, AdminTokenFileMayEndInALineBreakButNotBeEmpty) {
   start({"--admin-token-file", file});
   EXPECT_EQ(get("/v1/events").status, 401);
   EXPECT_EQ(ask(kAdmin, "GET", "/v1/events").status, 200);
-}
-
-class TlsTest : public ServerTest {
- protected:
-  void SetUp() override { start(certificate_.serve_flags()); }
-
-  http::Client client_trusting(const std::string& file) const {
-    return http::Client::for_url(fmt::format("https://127.0.0.1:{}/", port()), file);
-  }
-
-  Certificate certificate_{folder_.path()};
-};
-
-TEST_F(TlsTest, CarriesLargeWritesAndStreamedRepliesButNoPlainHttp) {
-  http::Client client = client_trusting(certificate_.file);
-  EXPECT_EQ(client.post("/v1/events", numbered_events("d", 50'000)).body, "{\"accepted\":50000}\n");
-  EXPECT_EQ(std::ranges::count(client.get("/v1/events?format=ndjson").body, '\n'), 50'000);
-  EXPECT_EQ(client.post("/nowhere", std::string(1'000'000, 'x')).status, 404);
-  EXPECT_THROW(get("/healthz"), std::runtime_error);
-}
-
-TEST_F(TlsTest, ClientRefusesAnUnknownSignerAndAnotherName) {
-  EXPECT_THROW(client_trusting("").get("/healthz"), std::runtime_error);
-  const std::string by_name = fmt::format("https://localhost:{}", port());
-  EXPECT_THROW(http::Client::for_url(by_name, certificate_.file).get("/healthz"),
-               std::runtime_error);
-}
-
-TEST_F(TlsTest, HangUpSignalLoadsANewCertificateAndKeepsTheOldOneIfThatFails) {
-  http::Client old_client = client_trusting(certificate_.file);
-  std::ofstream(certificate_.key_file) << "not a key";
-  kill(server_->pid(), SIGHUP);
-  ASSERT_TRUE(eventually([&] { return server_->output().find("keeping") != std::string::npos; }));
-  EXPECT_EQ(old_client.get("/healthz").status, 200);
-
-  const Certificate renewed(folder_.path());
-  EXPECT_THROW(client_trusting(renewed.file).get("/healthz"), std::runtime_error);
-  kill(server_->pid(), SIGHUP);
-  ASSERT_TRUE(eventually([&] { return server_->output().find("reloaded") != std::string::npos; }));
-  EXPECT_EQ(client_trusting(renewed.file).get("/healthz").status, 200);
-  EXPECT_EQ(old_client.get("/healthz").status, 200);
 }
 
 }  // namespace

@@ -255,7 +255,7 @@ TEST_F(ChangesTest, BackupAndFeedGiveASecondServerTheSameData) {
   changer.change(30);
   const http::Reply backup = get("/v1/admin/backup");
   const TempDir restored;
-  unpack(backup.body, restored.path());
+  unpack_backup(backup.body, restored.path());
   const ServerProcess second(restored.path());
   http::Client copy = second.client();
   std::string cursor(backup.header("Next-Cursor"));

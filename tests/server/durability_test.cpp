@@ -195,7 +195,7 @@ TEST_F(Durability, BackupDuringIngestIsOneSnapshot) {
   ASSERT_EQ(backup.status, 200);
 
   const TempDir restored;
-  unpack(backup.body, restored.path());
+  unpack_backup(backup.body, restored.path());
   EXPECT_THAT(verify(restored.path()), ::testing::Pair(0, HasSubstr("intact")));
   EXPECT_THAT(whole_requests_in(ServerProcess(restored.path())),
               ::testing::Pointwise(::testing::Ge(), before));

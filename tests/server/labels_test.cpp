@@ -1,9 +1,8 @@
-#include <fstream>
 #include <future>
 
 #include "base/limits.h"
 #include "ingest/label_body.h"
-#include "tests/http/gzipped.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {
@@ -108,12 +107,10 @@ TEST_F(LabelsTest, AGzippedMergeOfSeveralMutationsIsStoredInOrder) {
 
 TEST_F(LabelsTest, ABackupHasTheLabelsAndTheirIndex) {
   ASSERT_EQ(put(R"({"site":"lyon"})", "*").status, 200);
-  const std::filesystem::path tar = folder_.path() / "backup.tar";
-  std::ofstream(tar, std::ios::binary) << get("/v1/admin/backup").body;
+  const std::string backup = get("/v1/admin/backup").body;
   stop();
   std::filesystem::remove_all(data());
-  std::filesystem::create_directory(data());
-  ASSERT_EQ(Process({"tar", "-xf", tar, "-C", data()}).wait(), 0);
+  unpack_backup(backup, data());
   start();
   EXPECT_THAT(get("/v1/devices?label=site:lyon").body, HasSubstr(R"({"site":"lyon"})"));
 }

@@ -15,8 +15,6 @@ namespace {
 using Json = nlohmann::json;
 using Names = std::set<std::string>;
 
-constexpr std::string_view kAdmin = "the-admin-token-of-this-test";
-
 // A path of the document, as the route table spells it.
 std::string route_path(const std::string& path) {
   const size_t variable = path.find('{');
@@ -42,8 +40,7 @@ Json security_for(Need need) {
 class OpenApi : public ServerTest {
  protected:
   void SetUp() override {
-    server_.emplace(data(), std::vector<std::string>(),
-                    Environment{{"TABLESALT_ADMIN_TOKEN", std::string(kAdmin)}});
+    start_with_tokens();
     document_ = Json::parse(get("/openapi.json").body);
     for (const auto& [path, methods] : document_.at("paths").items()) {
       for (const auto& [method, operation] : methods.items()) {
@@ -184,9 +181,8 @@ TEST_F(OpenApi, HasTheRoutesOfTheTableAndTheirScopes) {
 }
 
 TEST_F(OpenApi, HasTheProgramsVersion) {
-  Process program({built_binary(), "--version"});
-  program.wait();
-  EXPECT_EQ(program.output(), "tablesalt " + document_["info"].value("version", "") + "\n");
+  EXPECT_EQ(run_program({built_binary(), "--version"}),
+            "tablesalt " + document_["info"].value("version", "") + "\n");
 }
 
 // A route that refuses an unknown parameter lists those that it knows.

@@ -1,4 +1,5 @@
 #include "server/service.h"
+#include "tests/support/scripted_disk.h"
 #include "tests/support/test_server.h"
 
 namespace tablesalt::testing {
@@ -45,50 +46,37 @@ TEST_F(Operating, MetricsHaveNoLabelThatGrowsWithTheFleet) {
   EXPECT_THAT(page.body, AllOf(HasSubstr("tablesalt_events_total"), Not(HasSubstr("pump7"))));
 }
 
-struct FillingDisk : Disk {
-  uint64_t free_bytes(const Path& path) override { return full ? 0 : Disk::free_bytes(path); }
-
-  std::atomic<bool> full = false;
-};
-
-struct RefusingDisk : Disk {
-  void write(const File& file, uint64_t offset, std::string_view bytes) override {
-    if (refusing) {
-      throw file_error("write", file.path(), EFBIG);
-    }
-    Disk::write(file, offset, bytes);
-  }
-
-  std::atomic<bool> refusing = false;
-};
+ScriptedDisk::Script failing(Step::Kind kind, int error) {
+  return [=](const Step& step) { return step.kind == kind ? error : 0; };
+}
 
 TEST_F(Operating, ServerWhoseLogWritesFailIsNotReadyUntilOneSucceeds) {
-  const auto disk = std::make_shared<RefusingDisk>();
+  const auto disk = std::make_shared<ScriptedDisk>();
   const Service service({.store = {.folder = data(), .disk = disk}, .http = {.port = 0}});
   http::Client client = http::Client::for_url(service.url());
-  disk->refusing = true;
+  disk->follow(failing(Step::Kind::write, EFBIG));
   EXPECT_EQ(client.post("/v1/events", numbered_events("refused", 1)).status, 500);
   EXPECT_EQ(client.get("/readyz").status, 503);
-  disk->refusing = false;
+  disk->follow({});
   EXPECT_EQ(client.post("/v1/events", numbered_events("d", 1)).status, 200);
   EXPECT_EQ(client.get("/readyz").status, 200);
 }
 
 // In this process, since that is where a disk can be made full.
 TEST_F(Operating, ServerWithAFullDiskIsAliveButNotReadyUntilThereIsRoom) {
-  const auto disk = std::make_shared<FillingDisk>();
+  const auto disk = std::make_shared<ScriptedDisk>();
   const Service service({.store = {.folder = data(), .disk = disk}, .http = {.port = 0}});
   http::Client client = http::Client::for_url(service.url());
   EXPECT_EQ(client.get("/readyz").status, 200);
 
-  disk->full = true;
+  disk->follow(failing(Step::Kind::free_bytes, ENOSPC));
   EXPECT_EQ(client.post("/v1/events", numbered_events("refused", 1)).status, 507);
   EXPECT_EQ(client.get("/readyz").status, 503);
   EXPECT_THAT(client.get("/metrics").body, HasSubstr("\ntablesalt_ready 0\n"));
   EXPECT_EQ(client.get("/healthz").status, 200);
   EXPECT_THAT(client.get("/v1/devices").body, HasSubstr(R"("devices":[])"));
 
-  disk->full = false;
+  disk->follow({});
   EXPECT_EQ(client.get("/readyz").status, 200);
   EXPECT_EQ(client.post("/v1/events", numbered_events("d", 1)).status, 200);
 }

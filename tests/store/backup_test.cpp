@@ -2,7 +2,6 @@
 
 #include "store/admin/verify.h"
 #include "tests/store/scratch_store.h"
-#include "tests/support/process.h"
 
 namespace tablesalt::testing {
 namespace {
@@ -14,13 +13,6 @@ Events noise(Dice& dice) {
     cells["noise"] = Value::string(dice.bytes(kMaxTextBytes / 2));
   }
   return events;
-}
-
-void unpack(const Bytes& tar, ScratchStore& into) {
-  const Path file = into.temp.path() / "backup.tar";
-  write_file(file, tar.view());
-  Process process({"tar", "-xf", file, "-C", make_folder(into.options.folder)});
-  ASSERT_EQ(process.wait(), 0) << process.output();
 }
 
 TEST(Backup, TakenDuringWritesAndCompactionItUnpacksToTheSameRows) {
@@ -39,7 +31,7 @@ TEST(Backup, TakenDuringWritesAndCompactionItUnpacksToTheSameRows) {
     store->compact();
   }
   EXPECT_GT(pieces, 2U);
-  unpack(tar, restored);
+  unpack_backup(tar.view(), restored.options.folder);
   EXPECT_TRUE(verify(restored.options.folder).damage.empty());
   EXPECT_TRUE(restored.has_all_rows());
   EXPECT_NE(restored->snapshot().catalog->epoch, store->snapshot().catalog->epoch);
@@ -61,7 +53,7 @@ TEST(Backup, KeepsADeleteThatIsNotYetApplied) {
 
   Bytes tar;
   ASSERT_FALSE(Backup(catalog).next(tar));
-  unpack(tar, restored);
+  unpack_backup(tar.view(), restored.options.folder);
   EXPECT_TRUE(restored.has_all_rows());
 }
 
@@ -69,6 +61,7 @@ TEST(Backup, DeleteInTheCopyWorksAtAPositionThatTheOriginalHasApplied) {
   ScratchStore store;
   ScratchStore restored;
   store.write_and_flush({{{"d", 0}, {}}, {{"d", 2}, {}}});
+  restored.acknowledged = store.acknowledged;
   const auto catalog = store->snapshot().catalog;
   store.erase({.from = 1, .to = 2});
   store->flush();
@@ -76,7 +69,8 @@ TEST(Backup, DeleteInTheCopyWorksAtAPositionThatTheOriginalHasApplied) {
 
   Bytes tar;
   ASSERT_FALSE(Backup(catalog).next(tar));
-  unpack(tar, restored);
+  unpack_backup(tar.view(), restored.options.folder);
+  ASSERT_TRUE(restored.has_all_rows());
   restored.erase({});
   EXPECT_TRUE(restored.has_all_rows());
 }
@@ -86,7 +80,7 @@ TEST(Backup, OfAnEmptyStoreIsADataFolder) {
   ScratchStore restored;
   Bytes tar;
   ASSERT_FALSE(Backup(store->snapshot().catalog).next(tar));
-  unpack(tar, restored);
+  unpack_backup(tar.view(), restored.options.folder);
   restored.options.tablets.reset();
   restored.write_and_flush(Dice(1).events(10));
   EXPECT_EQ(restored->snapshot().tablets(), 2U);

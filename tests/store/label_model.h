@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
 
 // What the label tablet is compared with.
 namespace tablesalt::testing {

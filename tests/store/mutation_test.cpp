@@ -1,7 +1,8 @@
 #include "store/mutation.h"
 
 #include "store/memtable/memtable_source.h"
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
+#include "tests/store/errors.h"
 
 namespace tablesalt::testing {
 namespace {

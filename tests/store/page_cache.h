@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "store/disk.h"
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
 
 namespace tablesalt::testing {
 

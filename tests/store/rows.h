@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <map>
-#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,6 +40,7 @@ using Events = std::vector<std::pair<RowKey, Cells>>;
 
 // Later events win, field by field. One with no reading leaves kBareMark.
 void add(Rows& rows, const Events& events);
+Rows without_marks(Rows rows);
 Rows selected(const Rows& rows, const Selection& selection, KeyView from = {});
 
 // An event goes with its last reading.
@@ -64,48 +64,5 @@ void append(Rows& rows, const Batch& batch);
 Rows drain(Merge merge);
 Rows scan(const Snapshot& snapshot, const Selection& selection = {},
           const ScanOptions& options = {});
-
-// Seeded test data. Keys come from a space that is small enough for them to repeat.
-class Dice {
- public:
-  explicit Dice(uint64_t seed, size_t devices = 12, Nanos times = 300)
-      : engine_(seed), devices_(devices), times_(times) {}
-
-  uint64_t bits() { return engine_(); }
-  size_t below(size_t bound) { return engine_() % bound; }
-  bool one_in(size_t count) { return below(count) == 0; }
-  std::string bytes(size_t size);
-
-  int64_t integer();  // of any width, the extremes too
-  Cell cell();        // of any type
-  std::string device();
-  Nanos time();
-  RowKey key();
-  Events events(size_t count);
-  Rows rows(size_t most);
-  Selection selection();
-
- private:
-  std::mt19937_64 engine_;
-  size_t devices_;
-  Nanos times_;
-};
-
-// A suite that runs once for each seed. A failure prints it as GetParam().
-using Seeded = ::testing::TestWithParam<int>;
-
-// What `action` throws, if anything.
-template <typename Action>
-std::optional<Error> error_of(Action&& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error;
-  }
-  return std::nullopt;
-}
-
-::testing::AssertionResult is_error(const std::optional<Error>& error, Code code,
-                                    std::string_view part_of_message = {});
 
 }  // namespace tablesalt::testing

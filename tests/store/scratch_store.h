@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <fstream>
 #include <future>
 #include <stdexcept>
 #include <thread>
@@ -10,8 +9,11 @@
 #include "base/temp_dir.h"
 #include "store/compaction/policy.h"
 #include "store/store.h"
-#include "tests/store/rows.h"
-#include "tests/store/scripted_disk.h"
+#include "tests/store/dice.h"
+#include "tests/store/errors.h"
+#include "tests/support/commit.h"
+#include "tests/support/files.h"
+#include "tests/support/scripted_disk.h"
 
 namespace tablesalt::testing {
 
@@ -27,27 +29,9 @@ inline StoreOptions small_options(const Path& folder,
           .disk = std::move(disk)};
 }
 
-inline std::future<std::optional<Error>> start_write(Store& store, Mutation mutation) {
-  const auto outcome = std::make_shared<std::promise<std::optional<Error>>>();
-  auto future = outcome->get_future();
-  store.write(std::move(mutation), [outcome](const Error* error) {
-    outcome->set_value(error != nullptr ? std::optional(*error) : std::nullopt);
-  });
-  return future;
-}
-
 inline std::future<std::optional<Error>> start_write(Store& store, const Events& events) {
   return start_write(store, mutation_of(events));
 }
-
-// Waits for the answer, and throws a refusal.
-inline void commit(Store& store, Mutation mutation) {
-  if (const auto error = start_write(store, std::move(mutation)).get()) {
-    throw Error(*error);
-  }
-}
-
-inline void write(Store& store, const Events& events) { commit(store, mutation_of(events)); }
 
 // Waits for what background threads must bring about. The limit only turns a hang into a failure.
 inline void eventually(const std::function<bool()>& holds) {
@@ -61,14 +45,6 @@ inline void eventually(const std::function<bool()>& holds) {
 
 inline void await_compaction(const Store& store) {
   eventually([&] { return backlog_of(*store.snapshot().catalog) == 0 || store.refusal(); });
-}
-
-inline std::string read_file(const Path& path) {
-  return open_stored(path).read(0, file_size(path));
-}
-
-inline void write_file(const Path& path, std::string_view bytes) {
-  std::ofstream(path, std::ios::binary) << bytes;
 }
 
 // A store in a temporary folder, with the rows that it has acknowledged.
@@ -95,7 +71,7 @@ class ScratchStore {
   }
 
   void write(const Events& events) {
-    testing::write(**this, events);
+    commit(**this, mutation_of(events));
     add(acknowledged, events);
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
 
 namespace tablesalt::testing {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <future>
 #include <string>
 
 #include "base/temp_dir.h"
@@ -13,6 +12,7 @@
 #include "query/list/fields.h"
 #include "query/list/latest.h"
 #include "store/store.h"
+#include "tests/support/commit.h"
 
 namespace tablesalt::testing {
 
@@ -66,16 +66,7 @@ class LocalStore {
     commit(Mutation::erase(reading.filter().selection));
   }
 
-  void commit(Mutation mutation) {
-    const auto done = std::make_shared<std::promise<std::optional<Error>>>();
-    auto outcome = done->get_future();
-    store.write(std::move(mutation), [done](const Error* error) {
-      done->set_value(error == nullptr ? std::nullopt : std::optional(*error));
-    });
-    if (const auto error = outcome.get()) {
-      throw Error(*error);
-    }
-  }
+  void commit(Mutation mutation) { testing::commit(store, std::move(mutation)); }
 
   // Takes a target without its `/v1/`, such as `latest?device=a`.
   std::unique_ptr<Query> start(std::string_view target) {

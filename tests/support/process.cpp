@@ -70,6 +70,11 @@ pid_t spawn(char* const* argv, char* const* variables, const char* log) {
   return child;
 }
 
+std::runtime_error exit_error(const std::string& program, Process& ended) {
+  const std::string status = std::to_string(ended.wait());
+  return std::runtime_error(program + " exited with status " + status + ":\n" + ended.output());
+}
+
 }  // namespace
 
 Process::Process(std::vector<std::string> argv, const Environment& environment)
@@ -105,8 +110,7 @@ void Process::wait_until(const std::function<bool()>& ready) {
   auto deadline = std::chrono::steady_clock::now() + 2min;
   while (!ready()) {
     if (!running()) {
-      throw std::runtime_error(program_ + " exited with status " + std::to_string(wait()) + ":\n" +
-                               output());
+      throw exit_error(program_, *this);
     }
     if (std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error("gave up waiting for " + program_ + ":\n" + output());
@@ -126,6 +130,14 @@ void Process::reap(int flags) {
   if (!status_ && ::waitpid(pid_, &status, flags) == pid_) {
     status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
+}
+
+std::string run_program(const std::vector<std::string>& argv) {
+  Process process(argv);
+  if (process.wait() != 0) {
+    throw exit_error(argv.front(), process);
+  }
+  return process.output();
 }
 
 }  // namespace tablesalt::testing

@@ -50,4 +50,7 @@ class Process {
   std::optional<int> status_;
 };
 
+// Runs a program to its end, and gives what it printed. Throws, with that, unless it exits with 0.
+std::string run_program(const std::vector<std::string>& argv);
+
 }  // namespace tablesalt::testing

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "http/client.h"
@@ -12,6 +13,10 @@ namespace tablesalt::testing {
 
 // The tablesalt binary of this build.
 std::filesystem::path built_binary();
+
+// For the tests that turn tokens on.
+constexpr std::string_view kAdmin = "the-admin-token-of-this-test";
+inline Environment with_admin_token() { return {{"TABLESALT_ADMIN_TOKEN", std::string(kAdmin)}}; }
 
 // A real `tablesalt serve` on a free loopback port.
 class ServerProcess {

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <thread>
 
+#include "tests/support/files.h"
 #include "tests/support/raw_connection.h"
 #include "tests/support/server_process.h"
 
@@ -32,7 +33,7 @@ inline std::string numbered_events(std::string_view device, size_t count, size_t
 
 // Polls for a minute at most.
 template <typename Condition>
-bool eventually(Condition holds) {
+[[nodiscard]] bool eventually(Condition holds) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) {
@@ -48,6 +49,9 @@ bool eventually(Condition holds) {
 class ServerTest : public ::testing::Test {
  protected:
   void start(const std::vector<std::string>& flags = {}) { server_.emplace(data(), flags); }
+  void start_with_tokens() {
+    server_.emplace(data(), std::vector<std::string>(), with_admin_token());
+  }
 
   void stop() {
     EXPECT_EQ(server_->stop(), 0) << server_->output();
@@ -68,13 +72,6 @@ class ServerTest : public ::testing::Test {
     return server_->client().post(target, body, headers);
   }
 
-  // Makes a data folder of a backup.
-  void unpack(std::string_view backup, const std::filesystem::path& into) const {
-    const std::filesystem::path tar = folder_.path() / "backup.tar";
-    std::ofstream(tar, std::ios::binary) << backup;
-    EXPECT_EQ(Process({"tar", "-xf", tar, "-C", into}).wait(), 0);
-  }
-
   void write(std::string_view events) const {
     const http::Reply reply = post("/v1/events", events);
     EXPECT_EQ(reply.status, 200) << reply.body;
@@ -88,14 +85,18 @@ class ServerTest : public ::testing::Test {
   }
 
   size_t stored_events() const {
-    return std::ranges::count(get("/v1/events?format=ndjson&field=n").body, '\n');
+    const http::Reply reply = get("/v1/events?format=ndjson&field=n");
+    EXPECT_EQ(reply.status, 200) << reply.body;
+    return std::ranges::count(reply.body, '\n');
   }
 
-  // The value of a series such as `ready` on /metrics, or 0 if it is not there.
+  // The value of a series such as `ready` on /metrics. It must be there, but for a series of
+  // requests, which is 0 until its first reply.
   double metric(std::string_view series) const {
     const std::string page = get("/metrics").body;
     const std::string lead = fmt::format("\ntablesalt_{} ", series);
     const size_t at = page.find(lead);
+    EXPECT_TRUE(at != std::string::npos || series.starts_with("request")) << "no " << series;
     return at == std::string::npos ? 0 : std::stod(page.substr(at + lead.size()));
   }
 

@@ -7,7 +7,7 @@
 #include "bench/suite/sides.h"
 #include "bench/suite/stage.h"
 #include "bench/suite/wide/wide.h"
-#include "bench/workload/gzip.h"
+#include "http/gzip.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -15,18 +15,15 @@ namespace {
 using enum Query::Kind;
 
 constexpr std::array<std::string_view, 2> kOtherFormats = {"ndjson", "csv"};
+constexpr size_t kMaxReplyBytes = size_t{1} << 31;
 constexpr std::string_view kPeer = "the peer";
-
-Call getting(const std::string& target, decltype(Call::check) check) {
-  return {target, [=](http::Client& client) { return client.get(target); }, std::move(check)};
-}
 
 Call formatted(const Server& server, const Query& query, std::string_view format,
                std::string_view order = "") {
   std::string target = server.query_target(query);
   add_parameter(target, "format", format);
   add_parameter(target, "order", order);
-  return getting(target, [=](const http::Reply& reply, const Answer& expected) {
+  return get_call(target, [=](const http::Reply& reply, const Answer& expected) {
     Answer answer = format == "json"  ? read_tablesalt_answer(query, reply.body)
                     : format == "csv" ? read_csv_answer(query, reply.body)
                                       : read_ndjson_answer(query, reply.body);
@@ -52,12 +49,6 @@ Call paged(const TablesaltApi& server, const Query& query, std::string_view orde
   return call;
 }
 
-Call plain(const Server& server, const Query& query) {
-  return getting(server.query_target(query), [&](const http::Reply& reply, const Answer& expected) {
-    server.check_answer(query, reply.body, expected);
-  });
-}
-
 Call gzipped(const Server& server, const Query& query) {
   const std::string target = server.query_target(query);
   return {target + " with gzip",
@@ -65,13 +56,13 @@ Call gzipped(const Server& server, const Query& query) {
             return client.request("GET", target, {}, {{"Accept-Encoding", "gzip"}});
           },
           [&](const http::Reply& reply, const Answer& expected) {
-            server.check_answer(query, gunzip(reply.body), expected);
+            server.check_answer(query, http::gunzip(reply.body, kMaxReplyBytes).view(), expected);
           }};
 }
 
 Call listing(const std::string& target, std::string_view format, std::vector<std::string> names) {
   std::ranges::sort(names);
-  return getting(target, [=](const http::Reply& reply, const Answer&) {
+  return get_call(target, [=](const http::Reply& reply, const Answer&) {
     require(read_names(format, reply.body) == names, "it has other names");
   });
 }
@@ -121,7 +112,7 @@ class Reads {
   void time_route(Probe& probe) const {
     const Query& query = probe.query();
     const Samples json = time_beside_peer(
-        query.name, probe, [&](const Server& server) { return plain(server, query); });
+        query.name, probe, [&](const Server& server) { return usual_call(server, query); });
     const auto time_variant = [&](std::string_view how, const Call& call) {
       trial_.add(fmt::format("{}, {}", query.name, how), time(probe, ours_, call), "plain json",
                  json);

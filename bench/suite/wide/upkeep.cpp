@@ -1,10 +1,8 @@
-#include <fstream>
-
 #include "bench/load/batches.h"
-#include "bench/server/program.h"
 #include "bench/suite/intake.h"
 #include "bench/suite/sides.h"
 #include "bench/suite/wide/wide.h"
+#include "tests/support/files.h"
 
 namespace tablesalt::bench {
 namespace {
@@ -33,7 +31,8 @@ Samples time_peer_starts(const Trial& trial) {
 
 }  // namespace
 
-// Each backup is restored and checked, and the next is taken from the restored server.
+// Each backup is restored and checked, and the next is taken from the restored server. `tar` is
+// spared the log, as a backup is: after a flush it holds nothing that the runs do not.
 void time_backup(const Trial& trial) {
   Tablesalt server(trial.options);
   const Tally stored = load_fleet(server, trial.fleet);
@@ -44,12 +43,13 @@ void time_backup(const Trial& trial) {
     server.compact();
     wait_until_idle(server.pid());
     const Stopwatch copy;
-    run_program({"tar", "-cf", folder.path() / "copy.tar", "-C", server.data(), "."});
+    testing::run_program(
+        {"tar", "-cf", folder.path() / "copy.tar", "-C", server.data(), "--exclude=./log", "."});
     ms[kBaseline].add(copy.ms());
     const Stopwatch backup;
-    std::ofstream(file) << server.get("/v1/admin/backup");
+    testing::write_file(file, server.get("/v1/admin/backup"));
     ms[kSubject].add(backup.ms());
-    server.restore(file);
+    server.restore(testing::read_file(file));
     check_stored(server, trial.fleet, stored);
   }
   trial.add("backup to a file", ms[kSubject], "tar of the folder", ms[kBaseline]);

@@ -16,7 +16,6 @@ namespace {
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-constexpr const char* kAdmin = "the-admin-token-of-this-test";
 constexpr int64_t kStart = 1'700'000'000;  // in seconds, of numbered_events
 
 // Names that need each escape of the text format, as JSON.
@@ -26,8 +25,7 @@ constexpr std::string_view kAwkwardEvent =
 class Prometheus : public ServerTest {
  protected:
   void SetUp() override {
-    server_.emplace(data(), std::vector<std::string>(),
-                    Environment{{"TABLESALT_ADMIN_TOKEN", kAdmin}});
+    start_with_tokens();
     admin_.emplace(server_->client()).set_token(kAdmin);
   }
 
@@ -79,7 +77,7 @@ TEST_F(Prometheus, BothPagesOfMetricsPassPromtool) {
   for (const char* page : {"/metrics", "/metrics/devices"}) {
     const std::string file = folder_.path() / "page";
     std::ofstream(file) << admin_->get(page).body;
-    ASSERT_THAT(text_of(file), HasSubstr("\ntablesalt_"));
+    ASSERT_THAT(read_file(file), HasSubstr("\ntablesalt_"));
     Process promtool({"sh", "-c", R"(promtool check metrics <"$0")", file});
     EXPECT_EQ(promtool.wait(), 0) << promtool.output();
   }
@@ -194,7 +192,7 @@ std::vector<std::string> dashboard_queries() {
   std::vector<std::string> queries;
   for (const auto& file : std::filesystem::directory_iterator(kDeploy / "grafana/dashboards")) {
     simdjson::dom::parser parser;
-    const simdjson::dom::element dashboard = parser.parse(text_of(file));
+    const simdjson::dom::element dashboard = parser.parse(read_file(file));
     for (const auto panel : simdjson::dom::array(dashboard["panels"])) {
       for (const auto target : simdjson::dom::array(panel["targets"])) {
         queries.emplace_back(std::string_view(target["expr"]));
@@ -221,7 +219,7 @@ TEST_F(Prometheus, EveryDashboardQueryAndEveryAlertsMetricGivesData) {
 
   std::vector<std::string> queries = dashboard_queries();
   ASSERT_GT(queries.size(), 20);
-  const std::string rules = text_of(kDeploy / "prometheus/alerts.yml");
+  const std::string rules = read_file(kDeploy / "prometheus/alerts.yml");
   const std::regex metric(R"(tablesalt_\w+)");
   std::copy(std::sregex_token_iterator(rules.begin(), rules.end(), metric), {},
             std::back_inserter(queries));
@@ -236,14 +234,14 @@ TEST_F(Prometheus, EveryDashboardQueryAndEveryAlertsMetricGivesData) {
     const RemoteResult result = query(replaced(text, variables), std::time(nullptr));
     return !result.empty() && !std::isnan(result[0].samples.at(0).second);
   };
-  eventually([&] {
+  const bool all_gave_data = eventually([&] {
     EXPECT_EQ(admin_->post("/v1/events", numbered_events("busy", 1) + "{}").status, 400);
     while (!queries.empty() && gives_data(queries.back())) {
       queries.pop_back();
     }
     return queries.empty();
   });
-  ASSERT_THAT(queries, IsEmpty());
+  ASSERT_TRUE(all_gave_data) << queries.back();
   EXPECT_EQ(
       value_of(R"(tablesalt_latest{device="a\"} 1 \\ é",field="line\nbreak"})", std::time(nullptr)),
       1);

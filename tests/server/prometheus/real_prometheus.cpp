@@ -8,6 +8,8 @@
 #include <fstream>
 #include <regex>
 
+#include "tests/support/files.h"
+
 namespace tablesalt::testing {
 namespace {
 
@@ -36,11 +38,6 @@ RemoteSeries series_of(element entry) {
 }
 
 }  // namespace
-
-std::string text_of(const std::filesystem::path& file) {
-  std::ifstream in(file);
-  return {std::istreambuf_iterator<char>(in), {}};
-}
 
 std::string replaced(std::string text, const std::map<std::string, std::string>& replacements) {
   for (const auto& [before, after] : replacements) {
@@ -71,7 +68,7 @@ std::vector<std::string> RealPrometheus::prepare(uint16_t server_port, const std
   std::ofstream(folder + "/token") << token << '\n';
   std::filesystem::copy(kDeploy / "prometheus/alerts.yml", folder);
   std::ofstream(folder + "/prometheus.yml")
-      << replaced(text_of(kDeploy / "prometheus/prometheus.yml"),
+      << replaced(read_file(kDeploy / "prometheus/prometheus.yml"),
                   {{"tablesalt:7258", fmt::format("127.0.0.1:{}", server_port)},
                    {"/run/secrets/tablesalt_token", folder + "/token"},
                    {"global:\n", "global:\n  external_labels: {region: west}\n"},
@@ -80,11 +77,8 @@ std::vector<std::string> RealPrometheus::prepare(uint16_t server_port, const std
                    {"scrape_timeout: 50s", "scrape_timeout: 1s"}});
   if (!history.empty()) {
     std::ofstream(folder + "/history") << history << "# EOF\n";
-    Process backfill({"promtool", "tsdb", "create-blocks-from", "openmetrics", folder + "/history",
-                      folder + "/data"});
-    if (backfill.wait() != 0) {
-      throw std::runtime_error("promtool failed: " + backfill.output());
-    }
+    run_program({"promtool", "tsdb", "create-blocks-from", "openmetrics", folder + "/history",
+                 folder + "/data"});
   }
   return {"prometheus", "--config.file=" + folder + "/prometheus.yml",
           "--storage.tsdb.path=" + folder + "/data", "--storage.tsdb.retention.time=100y",

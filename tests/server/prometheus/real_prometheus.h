@@ -12,7 +12,6 @@ namespace tablesalt::testing {
 
 inline const std::filesystem::path kDeploy = TABLESALT_SOURCE "/deploy";
 
-std::string text_of(const std::filesystem::path& file);
 std::string replaced(std::string text, const std::map<std::string, std::string>& replacements);
 
 // What Prometheus's HTTP interface answers. A series' labels are sorted.

@@ -1,7 +1,7 @@
 #include "store/batch/merge.h"
 
 #include "store/batch/summary.h"
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
 
 namespace tablesalt::testing {
 namespace {

@@ -3,7 +3,8 @@
 #include "store/run/block.h"
 #include "store/run/compression.h"
 #include "store/run/integers.h"
-#include "tests/store/rows.h"
+#include "tests/store/dice.h"
+#include "tests/store/errors.h"
 
 namespace tablesalt::testing {
 namespace {
@@ -191,7 +192,7 @@ TEST(Codec, ExtremeValuesComeBackAloneAndBesideEachOther) {
   }
 }
 
-TEST(Codec, RegularTimesAndSmallStepsTakeUnderAByteARow) {
+TEST(Codec, RegularTimesAndSmallStepsTakeUnderHalfAByteARow) {
   Dice dice(1);
   Rows rows;
   int64_t tenths = 215;
