@@ -1,3 +1,4 @@
+#include "ingest/device_id.h"
 #include "tests/fuzz/require.h"
 #include "tests/support/local_store.h"
 
