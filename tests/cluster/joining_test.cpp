@@ -1,9 +1,9 @@
 #include <csignal>
-#include <fstream>
 #include <future>
 
 #include "base/time.h"
 #include "tests/cluster/cluster_test.h"
+#include "tests/support/files.h"
 
 namespace tablesalt::testing {
 namespace {
@@ -20,16 +20,11 @@ class Joining : public ClusterTest {
 
   static std::string run(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), built_binary());
-    Process process(arguments);
-    EXPECT_EQ(process.wait(), 0) << process.output();
-    return process.output();
+    return run_program(arguments);
   }
 
-  void unpack_backup(size_t node, const std::filesystem::path& into) {
-    const std::filesystem::path tar = folder_.path() / "backup.tar";
-    std::ofstream(tar) << read(node, "/v1/admin/backup");
-    create_directories(into);
-    ASSERT_EQ(Process({"tar", "-xf", tar, "-C", into}).wait(), 0);
+  void back_up(size_t node, const std::filesystem::path& into) {
+    unpack_backup(read(node, "/v1/admin/backup"), into);
   }
 
   TempDir folder_;
@@ -201,8 +196,8 @@ TEST_F(Joining, ReshardNeedsTheBackupOfEveryShard) {
   start(2, {.shards = 2});
   write(0, fleet_events(10, 10));
   const std::filesystem::path& root = folder_.path();
-  unpack_backup(0, root / "0");
-  unpack_backup(1, root / "1");
+  back_up(0, root / "0");
+  back_up(1, root / "1");
   Process partial({built_binary(), "reshard", "--shards=1", "--into", root / "new", root / "0"});
   EXPECT_EQ(partial.wait(), 1);
   EXPECT_THAT(partial.output(), HasSubstr("shard 1/2"));
@@ -228,7 +223,7 @@ TEST_F(Joining, OneShardBecomesTwo) {
   };
   const std::string before = contents(0);
 
-  unpack_backup(0, folder_.path() / "old");
+  back_up(0, folder_.path() / "old");
   cluster_->stop(0);
   EXPECT_THAT(
       run({"reshard", "--shards", "2", "--into", folder_.path() / "new", folder_.path() / "old"}),
