@@ -1,6 +1,6 @@
 #include "query/sql/execution.h"
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <re2/re2.h>
 
 #include "query/sql/tables/table.h"
 
@@ -18,12 +18,18 @@ constexpr std::string_view kAdvice =
     "sort or group fewer rows, with conditions on device, ts or field, or add LIMIT; or group "
     "aggregates('1m') in place of readings";
 
+// The word may also be in a string or a comment, which only costs speed.
+bool has_cast(std::string_view text) {
+  static const RE2 kCast(R"((?i)\bcast\b)", RE2::Latin1);
+  return RE2::PartialMatch({text.data(), text.size()}, kCast);
+}
+
 }  // namespace
 
 Execution::Execution(std::string_view text, Reading& reading, Nanos now)
     : reading_(reading),
       now_(now),
-      may_cast_(boost::icontains(text, "cast", std::locale::classic())),
+      may_cast_(has_cast(text)),
       visible_(reading.filter().selection.devices),
       detach_time_(Clock::now() + kLongWork),
       memory_(reading.context()) {}

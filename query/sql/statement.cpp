@@ -34,8 +34,8 @@ Error error_of(sqlite3* db, int status) {
   }
   if (message == "no query solution") {
     return {Code::bad_sql,
-            "aggregates needs a bucket size, as in aggregates('1h'); its arguments may come only "
-            "from tables before it"};
+            "aggregates needs a bucket size, as in aggregates('1h'); its size and zone can only be "
+            "given, by = or IN, as values or from tables before it, and not across a RIGHT JOIN"};
   }
   if (message.starts_with("no such table") || message.starts_with("no such column")) {
     return {Code::bad_sql, "{}; the tables are {}, and text goes in 'single quotes'", message,

@@ -64,7 +64,9 @@ std::optional<Term> term_of(const Table& table, sqlite3_index_info& info, int in
   if (constraint.usable == 0 || !test) {
     return std::nullopt;
   }
-  const Term term{role_of(table, constraint.iColumn), *test};
+  const Role role = role_of(table, constraint.iColumn);
+  // For a list of arguments SQLite starts a scan with each.
+  const Term term{role, is_argument(role) && *test == Test::in ? Test::equal : *test};
   const char* const collation = term.role == Role::time ? kTimeCollation : "BINARY";
   const bool usable =
       scan_can_use(term) &&
@@ -144,18 +146,17 @@ bool has_buckets(const Table& table) {
   return std::ranges::count(table.columns, Role::bucket_size, &TableColumn::role) > 0;
 }
 
-// A bucket size is needed, and so is any other argument that is given.
+// A bucket size must be given, and so must any other argument that a condition is about.
 bool lacks_argument(const Table& table, sqlite3_index_info& info) {
-  bool sized = false;
+  std::vector<Role> needed = {Role::bucket_size};
+  std::vector<Role> given;
   for (int index = 0; index < info.nConstraint; ++index) {
-    const auto& constraint = info.aConstraint[index];
-    if (constraint.usable == 0 && is_argument(role_of(table, constraint.iColumn))) {
-      return true;
+    if (const Role role = role_of(table, info.aConstraint[index].iColumn); is_argument(role)) {
+      (term_of(table, info, index) ? given : needed).push_back(role);
     }
-    const auto term = term_of(table, info, index);
-    sized = sized || (term && term->role == Role::bucket_size);
   }
-  return !sized;
+  return std::ranges::any_of(needed,
+                             [&](Role role) { return std::ranges::count(given, role) == 0; });
 }
 
 // All that a scan within those bounds can read. A bucket goes on past the time that names it.

@@ -26,10 +26,13 @@ int status_of(Work&& work) {
 // SQLite needs the key to drop the repeats when it scans once for each side of an OR.
 std::string declaration_of(const Table& table) {
   std::string columns;
+  std::vector<std::string_view> key;
   for (const TableColumn& column : table.columns) {
     columns += fmt::format("{} {}, ", column.name, column.type);
+    if (is_argument(column.role)) {
+      key.push_back(column.name);
+    }
   }
-  std::vector<std::string_view> key;
   for (const Role role : table.order) {
     key.push_back(std::ranges::find(table.columns, role, &TableColumn::role)->name);
   }

@@ -411,6 +411,7 @@ TEST_F(SqlPushdown, ScanTakesOverDeviceTimeAndField) {
            {"device = 'a' AND ts >= 'now-1h' AND field = 'temp'", "d=t]f="},
            {"device IN ('a', 'b') AND ts_ns < 5 AND field IN ('s', 't')", "dIn<fI"},
            {"device = 7", "d#"},
+           {"device = 7 AND field = 'forecast'", "d#f="},
            {"device LIKE 'a/%'", "dL"},
            {"field GLOB 'temp.*'", "fG"},
            {"device > 'a' AND device <= 'b'", "d>d["},
