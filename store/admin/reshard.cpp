@@ -107,7 +107,8 @@ void require_every_shard(std::span<const Path> sources) {
 
 }  // namespace
 
-uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards) {
+uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards,
+                 const std::shared_ptr<Disk>& disk) {
   require_every_shard(sources);
   const Path whole = (into / "").parent_path();
   const Path partial = whole.string() + ".partial";
@@ -121,7 +122,8 @@ uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards)
     std::deque<Store> stores;
     for (size_t shard = 0; shard < shards; ++shard) {
       stores.emplace_back(StoreOptions{.folder = partial / std::to_string(shard),
-                                       .write_patience = std::chrono::hours(1)});
+                                       .write_patience = std::chrono::hours(1),
+                                       .disk = disk});
     }
     for (const Path& source : sources) {
       events += copy_store(source, stores);
@@ -131,9 +133,8 @@ uint64_t reshard(std::span<const Path> sources, const Path& into, size_t shards)
     remove_all(partial);
     throw;
   }
-  Disk disk;
-  disk.rename(partial, whole);
-  disk.sync(absolute(whole).parent_path());
+  disk->rename(partial, whole);
+  disk->sync(absolute(whole).parent_path());
   return events;
 }
 

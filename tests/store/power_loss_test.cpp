@@ -1,6 +1,7 @@
 #include <set>
 #include <sstream>
 
+#include "store/admin/reshard.h"
 #include "tests/store/label_model.h"
 #include "tests/store/page_cache.h"
 #include "tests/store/scratch_store.h"
@@ -14,12 +15,13 @@ std::string site_name(const Path& file, size_t line) {
   return fmt::format("{}:{}", file.filename().string(), line);
 }
 
-// Every line of the store that calls Disk::sync.
+// Every line of a running store that calls Disk::sync. That of reshard has a test of its own.
 std::set<std::string> sync_sites() {
   std::set<std::string> sites;
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(TABLESALT_SOURCE "/store")) {
-    std::istringstream source(entry.is_regular_file() ? read_file(entry.path()) : "");
+    const bool wanted = entry.is_regular_file() && entry.path().filename() != "reshard.cpp";
+    std::istringstream source(wanted ? read_file(entry.path()) : "");
     size_t number = 1;
     for (std::string line; std::getline(source, line); ++number) {
       if (line.find(".sync(") != std::string::npos || line.find("->sync(") != std::string::npos) {
@@ -28,6 +30,16 @@ std::set<std::string> sync_sites() {
     }
   }
   return sites;
+}
+
+void write_image(const Image& image, const Path& into) {
+  for (const auto& [path, content] : image) {
+    if (content) {
+      write_file(into / path, *content);
+    } else {
+      make_folder(into / path);
+    }
+  }
 }
 
 // Some of the readings of `temp` have expired.
@@ -292,13 +304,7 @@ void Trial::before_step(std::string_view step) {
 // With `go_on` it also writes after whatever the cut left, and starts once more.
 void Trial::check(const Image& image, size_t acknowledged, bool go_on) const {
   const TempDir copy;
-  for (const auto& [path, content] : image) {
-    if (content) {
-      write_file(copy.path() / path, *content);
-    } else {
-      make_folder(copy.path() / path);
-    }
-  }
+  write_image(image, copy.path());
   for (int start = 0; start < (go_on ? 2 : 1); ++start) {
     StoreOptions options = with_expiry(small_options(copy.path() / kFolder));
     options.change_retention = plan_.change_retention;
@@ -379,6 +385,44 @@ TEST(PowerLoss, LeavingOutAnyOneSyncLosesSomething) {
                 !try_at_each_sync({.mishap = Mishap::kill, .left_out = site}, reached).empty())
         << "nothing needs the sync at " << site;
   }
+}
+
+// It only tracks what is durable.
+struct CachedDisk final : Disk {
+  explicit CachedDisk(const Path& root) : cache(root) {}
+
+  void rename(const Path& from, const Path& to) override {
+    const std::lock_guard lock(mutex);
+    Disk::rename(from, to);
+  }
+  void remove(const Path& path) override {
+    const std::lock_guard lock(mutex);
+    Disk::remove(path);
+  }
+  int try_sync(const File& file, std::source_location /*caller*/) override {
+    const std::lock_guard lock(mutex);
+    cache.look();
+    cache.sync(file);
+    return 0;
+  }
+
+  std::mutex mutex;
+  PageCache cache;
+};
+
+TEST(PowerLoss, CutAfterAReshardLeavesItsResult) {
+  Dice dice(5);
+  ScratchStore source;
+  source.write(dice.events(50));
+  source.stop();
+  const TempDir root;
+  const auto disk = std::make_shared<CachedDisk>(root.path());
+  reshard(std::array{source.options.folder}, root.path() / "shards", 1, disk);
+
+  const TempDir left;
+  write_image(disk->cache.image(Spared::nothing, dice), left.path());
+  Store store({.folder = left.path() / "shards/0"});
+  EXPECT_TRUE(same_rows(source.acknowledged, scan(store.snapshot())));
 }
 
 }  // namespace
