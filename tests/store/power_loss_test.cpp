@@ -308,7 +308,9 @@ void Trial::check(const Image& image, size_t acknowledged, bool go_on) const {
   for (int start = 0; start < (go_on ? 2 : 1); ++start) {
     StoreOptions options = with_expiry(small_options(copy.path() / kFolder));
     options.change_retention = plan_.change_retention;
-    Store store(options);
+    // On the stack, ThreadSanitizer would take its mutexes for earlier ones at the same addresses.
+    const auto owner = std::make_unique<Store>(options);
+    Store& store = *owner;
     const size_t found = store.snapshot().position;
     const auto same = holds(store.snapshot(), std::max(found, acknowledged));
     if (!same) {
