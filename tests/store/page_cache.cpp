@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "tests/support/files.h"
+
 namespace tablesalt::testing {
 namespace {
 
@@ -114,6 +116,16 @@ void PageCache::add_to(Image& image, const Path& path, const Node& node, Spared 
                                                      : bindings.front();
     if (kept.node != nullptr) {
       add_to(image, path / name, *kept.node, spared, dice);
+    }
+  }
+}
+
+void write_image(const Image& image, const Path& into) {
+  for (const auto& [path, content] : image) {
+    if (content) {
+      write_file(into / path, *content);
+    } else {
+      make_folder(into / path);
     }
   }
 }

@@ -22,6 +22,8 @@ enum class Spared {
 // Files and folders by their relative paths. A folder has no content.
 using Image = std::map<std::string, std::optional<std::string>>;
 
+void write_image(const Image& image, const Path& into);
+
 // Tracks what is durable under a folder, promising only what POSIX does: a sync covers one file's
 // content or one folder's names. It looks at the real files, so it also knows LMDB's, which are
 // written around the Disk. For one thread at a time.

@@ -1,7 +1,6 @@
 #include <set>
 #include <sstream>
 
-#include "store/admin/reshard.h"
 #include "tests/store/label_model.h"
 #include "tests/store/page_cache.h"
 #include "tests/store/scratch_store.h"
@@ -15,7 +14,7 @@ std::string site_name(const Path& file, size_t line) {
   return fmt::format("{}:{}", file.filename().string(), line);
 }
 
-// Every line of a running store that calls Disk::sync. That of reshard has a test of its own.
+// Every line of a running store that calls Disk::sync. That of reshard is in reshard_test.cpp.
 std::set<std::string> sync_sites() {
   std::set<std::string> sites;
   for (const auto& entry :
@@ -30,16 +29,6 @@ std::set<std::string> sync_sites() {
     }
   }
   return sites;
-}
-
-void write_image(const Image& image, const Path& into) {
-  for (const auto& [path, content] : image) {
-    if (content) {
-      write_file(into / path, *content);
-    } else {
-      make_folder(into / path);
-    }
-  }
 }
 
 // Some of the readings of `temp` have expired.
@@ -387,44 +376,6 @@ TEST(PowerLoss, LeavingOutAnyOneSyncLosesSomething) {
                 !try_at_each_sync({.mishap = Mishap::kill, .left_out = site}, reached).empty())
         << "nothing needs the sync at " << site;
   }
-}
-
-// It only tracks what is durable.
-struct CachedDisk final : Disk {
-  explicit CachedDisk(const Path& root) : cache(root) {}
-
-  void rename(const Path& from, const Path& to) override {
-    const std::lock_guard lock(mutex);
-    Disk::rename(from, to);
-  }
-  void remove(const Path& path) override {
-    const std::lock_guard lock(mutex);
-    Disk::remove(path);
-  }
-  int try_sync(const File& file, std::source_location /*caller*/) override {
-    const std::lock_guard lock(mutex);
-    cache.look();
-    cache.sync(file);
-    return 0;
-  }
-
-  std::mutex mutex;
-  PageCache cache;
-};
-
-TEST(PowerLoss, CutAfterAReshardLeavesItsResult) {
-  Dice dice(5);
-  ScratchStore source;
-  source.write(dice.events(50));
-  source.stop();
-  const TempDir root;
-  const auto disk = std::make_shared<CachedDisk>(root.path());
-  reshard(std::array{source.options.folder}, root.path() / "shards", 1, disk);
-
-  const TempDir left;
-  write_image(disk->cache.image(Spared::nothing, dice), left.path());
-  Store store({.folder = left.path() / "shards/0"});
-  EXPECT_TRUE(same_rows(source.acknowledged, scan(store.snapshot())));
 }
 
 }  // namespace
