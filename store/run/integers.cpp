@@ -87,7 +87,7 @@ class Planes {
   }
 
   // A read of a short time skips most of each series, so the usual width has a loop that
-  // vectorizes.
+  // vectorizes. It undoes the zigzag in one byte, because the 64-bit unzigzag is slower there.
   int64_t sum(Range range) const {
     if (width_ != 1) {
       int64_t total = 0;
